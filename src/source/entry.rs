@@ -1,0 +1,63 @@
+//! Chooses the function that a run calls.
+
+use oxc::ast::ast::{BindingIdentifier, Declaration, ExportDefaultDeclarationKind, Program, Statement};
+
+use super::exports::Exports;
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    /// The variable that holds it.
+    pub binding: &'a str,
+    /// What its author calls it: `default` if it has no name.
+    pub name: &'a str,
+    /// It was chosen only for being the first function.
+    pub is_fallback: bool,
+}
+
+impl<'a> Entry<'a> {
+    pub fn named(name: &'a str) -> Self {
+        Self { binding: name, name, is_fallback: false }
+    }
+
+    pub fn find(program: &Program<'a>, exports: &Exports<'a>) -> Option<Self> {
+        let mut functions = top_level_declarations(program).filter_map(|declaration| match declaration {
+            Declaration::FunctionDeclaration(function) => function.id.as_ref().map(|id| id.name.as_str()),
+            _ => None,
+        });
+        exports.default.or_else(|| {
+            let first = functions.next()?;
+            Some(if first == "run" || functions.any(|name| name == "run") {
+                Self::named("run")
+            } else {
+                Self { is_fallback: true, ..Self::named(first) }
+            })
+        })
+    }
+}
+
+/// Those after a plain `export` included.
+pub fn top_level_declarations<'p, 'a>(program: &'p Program<'a>) -> impl Iterator<Item = &'p Declaration<'a>> {
+    program.body.iter().filter_map(|statement| match statement {
+        Statement::ExportDeclaration(export) => Some(&export.declaration),
+        _ => statement.as_declaration(),
+    })
+}
+
+pub fn declared_names<'a>(declaration: &Declaration<'a>) -> Vec<&'a str> {
+    let ids = match declaration {
+        Declaration::VariableDeclaration(variables) => {
+            variables.declarations.iter().flat_map(|variable| variable.id.get_binding_identifiers()).collect()
+        }
+        _ => Vec::from_iter(declaration.id()),
+    };
+    ids.into_iter().map(|id| id.name.as_str()).collect()
+}
+
+/// The name that `export default function name` or `export default class Name` declares.
+pub fn declared_by_default<'p, 'a>(value: &'p ExportDefaultDeclarationKind<'a>) -> Option<&'p BindingIdentifier<'a>> {
+    match value {
+        ExportDefaultDeclarationKind::FunctionDeclaration(function) => function.id.as_ref(),
+        ExportDefaultDeclarationKind::ClassDeclaration(class) => class.id.as_ref(),
+        _ => None,
+    }
+}

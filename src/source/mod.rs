@@ -1,0 +1,114 @@
+//! Turns the code that a user typed into a script for the engine, and maps positions back.
+//!
+//! ```text
+//! source → parse → (TypeScript only: compile, parse again) → rewrite the exports → text
+//! ```
+//!
+//! This runs on a guest's stack and heap, and may be suspended or abandoned at any instruction.
+//! So nothing here may take a lock, use a thread-local or fill a static. That rules out std's
+//! `HashMap`, oxc's browser targets and its rendering of diagnostics. [`warm_up`] describes the
+//! one exception.
+
+mod check;
+mod entry;
+mod exports;
+mod parse;
+mod position;
+mod problem;
+mod rewrite;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod typescript;
+
+use oxc::allocator::Allocator;
+use serde::Deserialize;
+
+pub use check::{Report, check};
+use entry::Entry;
+use exports::Exports;
+use parse::Parsed;
+use position::OffsetMap;
+pub use position::{Location, PositionMap, code_frame, locate};
+use problem::Problem;
+pub use typescript::warm_up;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    /// TypeScript where the two disagree, as they do about `f<T>(x)`.
+    #[default]
+    Either,
+    JavaScript,
+    TypeScript,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// The text's completion value is the entry function.
+    #[default]
+    Script,
+    /// The text's completion value is a function, to be called as
+    /// `f.call(exports, exports, require, module, declareDefault)`. A file with a default export
+    /// first passes a getter for it to `declareDefault`.
+    CommonJs,
+}
+
+#[derive(Clone, Debug)]
+pub struct Prepared {
+    pub text: String,
+    pub positions: PositionMap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceErrorKind {
+    Syntax,
+    Entry,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceError {
+    pub kind: SourceErrorKind,
+    pub message: String,
+    /// In bytes, in the source as typed.
+    pub offset: Option<usize>,
+}
+
+/// Early errors in JavaScript, such as a redeclaration, are left for the engine to report.
+pub fn prepare(source: &str, language: Language, form: Form) -> Result<Prepared, SourceError> {
+    let allocator = Allocator::new();
+    let parsed = parse::parse(&allocator, source, language, form).accepted()?;
+    let Translation { text, offsets, .. } = translate(&allocator, parsed, form)?;
+    let positions = PositionMap::new(source, &text, offsets);
+    Ok(Prepared { text, positions })
+}
+
+struct Translation<'a> {
+    text: String,
+    /// One for each step from `text` back to the source.
+    offsets: Vec<OffsetMap>,
+    entry: Option<Entry<'a>>,
+}
+
+fn translate<'a>(allocator: &'a Allocator, parsed: Parsed<'a>, form: Form) -> Result<Translation<'a>, Problem> {
+    if parsed.program.source_type.is_typescript() {
+        let (javascript, to_source) = typescript::compile(allocator, parsed.program)?;
+        let compiled = parse::parse(allocator, allocator.alloc_str(&javascript), Language::JavaScript, form);
+        let compiled = compiled.accepted().map_err(|problem| problem.mapped(&to_source))?;
+        let mut translation = translate(allocator, compiled, form)?;
+        translation.offsets.push(to_source);
+        return Ok(translation);
+    }
+
+    let program = &parsed.program;
+    let exports = Exports::of(allocator, program);
+    let (entry, (text, offsets)) = match form {
+        Form::Script => {
+            let entry = Entry::find(program, &exports).ok_or_else(Problem::no_entry)?;
+            (Some(entry), rewrite::script(program, exports, entry.binding))
+        }
+        Form::CommonJs => (exports.default, rewrite::common_js(program, exports)),
+    };
+    Ok(Translation { text, offsets: vec![offsets], entry })
+}

@@ -1,0 +1,108 @@
+//! Parses a source as a sloppy script that may also export, and decides which language it is in.
+
+use oxc::allocator::Allocator;
+use oxc::ast::ast::Program;
+use oxc::parser::Parser;
+use oxc::semantic::{Scoping, SemanticBuilder};
+use oxc::span::SourceType;
+
+use super::position::BOM;
+use super::problem::Problem;
+use super::survey::Survey;
+use super::{Form, Language};
+
+pub struct Parsed<'a> {
+    /// Empty if the parser could not recover from a problem.
+    pub program: Program<'a>,
+    /// In source order.
+    pub problems: Vec<Problem>,
+}
+
+impl Parsed<'_> {
+    pub fn accepted(mut self) -> Result<Self, Problem> {
+        if self.problems.is_empty() { Ok(self) } else { Err(self.problems.swap_remove(0)) }
+    }
+}
+
+pub fn parse<'a>(allocator: &'a Allocator, source: &'a str, language: Language, form: Form) -> Parsed<'a> {
+    let source = hashbang_as_comment(allocator, source);
+    let javascript = match form {
+        Form::Script => SourceType::script(),
+        Form::CommonJs => SourceType::cjs(),
+    };
+    let typescript = javascript.with_typescript(true);
+    match language {
+        Language::JavaScript => Attempt::new(allocator, source, javascript),
+        Language::TypeScript => Attempt::new(allocator, source, typescript),
+        Language::Either => {
+            Attempt::new(allocator, source, javascript).or_typescript(|| Attempt::new(allocator, source, typescript))
+        }
+    }
+    .into_parsed()
+}
+
+/// Resolves names, and finds the early errors that take scopes to see.
+pub fn analyze(program: &Program) -> (Scoping, Vec<Problem>) {
+    let built = SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(true).build(program);
+    let problems = built
+        .diagnostics
+        .errors()
+        // TypeScript is compiled, not checked.
+        .filter(|error| error.code.scope.as_deref() != Some("TS"))
+        // The survey has already judged each import and export.
+        .filter(|error| !error.message.ends_with("outside a module"))
+        .map(|error| Problem::from_oxc(error, program.source_text))
+        .collect();
+    (built.semantic.into_scoping(), problems)
+}
+
+/// `#!` is only legal as a text's first bytes, which it isn't after a BOM or inside a wrapper.
+fn hashbang_as_comment<'a>(allocator: &'a Allocator, source: &'a str) -> &'a str {
+    if source.strip_prefix(BOM).unwrap_or(source).starts_with("#!") {
+        allocator.alloc_str(&source.replacen("#!", "//", 1))
+    } else {
+        source
+    }
+}
+
+/// A source read as one language.
+struct Attempt<'a> {
+    program: Program<'a>,
+    errors: Vec<Problem>,
+    survey: Survey,
+}
+
+impl<'a> Attempt<'a> {
+    fn new(allocator: &'a Allocator, source: &'a str, source_type: SourceType) -> Self {
+        let parsed = Parser::new(allocator, source, source_type).parse();
+        let errors = parsed.diagnostics.errors().map(|error| Problem::from_oxc(error, source)).collect();
+        Self { survey: Survey::of(&parsed.program), program: parsed.program, errors }
+    }
+
+    fn first_error(&self) -> Option<u32> {
+        self.errors.iter().map(|error| error.span.start).min()
+    }
+
+    /// JavaScript goes first, because it then needs one parse and no compiler.
+    fn or_typescript(self, attempt: impl FnOnce() -> Self) -> Self {
+        if self.errors.is_empty() && !self.survey.may_be_typescript() {
+            return self;
+        }
+        let typescript = attempt();
+        let is_better = match (self.first_error(), typescript.first_error()) {
+            (None, None) => typescript.survey.has_typescript,
+            (None, Some(_)) => false,
+            (Some(_), None) => true,
+            // The language that gets further is the one that the author meant.
+            (Some(as_javascript), Some(as_typescript)) => as_typescript > as_javascript,
+        };
+        if is_better { typescript } else { self }
+    }
+
+    fn into_parsed(self) -> Parsed<'a> {
+        let mut problems = self.errors;
+        problems.extend(self.survey.problems);
+        problems.sort_by_key(|problem| problem.span.start);
+        Parsed { program: self.program, problems }
+    }
+}
