@@ -16,6 +16,7 @@ mod parse;
 mod position;
 mod problem;
 mod rewrite;
+mod sites;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -24,13 +25,15 @@ mod typescript;
 use oxc::allocator::Allocator;
 use serde::Deserialize;
 
-pub use check::{Report, check};
+pub use check::check;
 use entry::Entry;
 use exports::Exports;
 use parse::Parsed;
 use position::OffsetMap;
-pub use position::{Location, PositionMap, code_frame, locate};
+pub use position::{PositionMap, code_frame, locate};
+pub use problem::NO_ENTRY;
 use problem::Problem;
+pub use sites::{Operation, Site, Sites};
 pub use typescript::warm_up;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]

@@ -6,7 +6,7 @@ use oxc::span::Span;
 use super::position::OffsetMap;
 use super::{SourceError, SourceErrorKind};
 
-const NO_ENTRY: &str = "Code must define a named function (e.g. function run(inputs, utils) { ... })";
+pub const NO_ENTRY: &str = "Code must define a named function (e.g. function run(inputs, utils) { ... })";
 const NO_IMPORTS: &str = "Cannot use import here: modules can't be imported";
 /// Messages quote the source, where one name can be a megabyte long.
 const MAX_MESSAGE_BYTES: usize = 400;

@@ -2,7 +2,7 @@
 
 use oxc::syntax::line_terminator::is_line_terminator;
 
-use super::{BOM, Location, capacity_bytes};
+use super::{BOM, Location};
 
 #[derive(Clone, Debug)]
 pub struct Lines {
@@ -56,10 +56,6 @@ impl Lines {
         let start = (*self.starts.get(line.checked_sub(1)? as usize)? as usize).max(bom_length(text));
         let end = self.starts.get(line as usize).map_or(text.len(), |&end| end as usize);
         Some((start, text.get(start..end)?.trim_end_matches(is_line_terminator)))
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        capacity_bytes(&self.starts) + capacity_bytes(&self.wide_ends)
     }
 
     fn units_before(&self, offset: u32) -> u32 {

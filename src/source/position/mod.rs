@@ -43,13 +43,6 @@ impl PositionMap {
     pub fn locate(&self, source: &str, offset: usize) -> Location {
         self.source_lines.locate(source, offset)
     }
-
-    pub fn heap_bytes(&self) -> usize {
-        capacity_bytes(&self.engine_line_starts)
-            + capacity_bytes(&self.steps)
-            + self.steps.iter().map(OffsetMap::heap_bytes).sum::<usize>()
-            + self.source_lines.heap_bytes()
-    }
 }
 
 pub fn locate(source: &str, offset: usize) -> Location {
@@ -59,8 +52,4 @@ pub fn locate(source: &str, offset: usize) -> Location {
 /// The numbered lines around a byte offset, with a caret under it.
 pub fn code_frame(source: &str, offset: usize) -> String {
     frame(source, &Lines::new(source), offset)
-}
-
-fn capacity_bytes<T>(items: &Vec<T>) -> usize {
-    items.capacity() * size_of::<T>()
 }

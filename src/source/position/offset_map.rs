@@ -1,7 +1,5 @@
 //! Maps byte offsets in generated text back to the text that it was made from.
 
-use super::capacity_bytes;
-
 /// Anchors must be added in the order of the generated text.
 #[derive(Clone, Debug, Default)]
 pub struct OffsetMap {
@@ -31,9 +29,5 @@ impl OffsetMap {
         self.anchors[..passed]
             .last()
             .map_or(0, |anchor| anchor.original + (generated - anchor.generated).min(anchor.copied))
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        capacity_bytes(&self.anchors)
     }
 }

@@ -1,0 +1,137 @@
+//! Calls into the guest, and native functions for the guest to call.
+
+use std::ffi::{CString, c_int};
+use std::ops::Index;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rquickjs::qjs;
+
+use super::layout::borrowed;
+use super::object::Attributes;
+use super::runtime::{context, engine};
+use super::value::{Js, Value, status};
+use crate::slot::{self, Ending};
+
+/// A plain function pointer: a closure would be a box that the guest could free.
+pub type Native = fn(Args) -> Js;
+
+/// A native call's receiver and arguments. An index past the last argument gives `undefined`.
+#[derive(Clone, Copy)]
+pub struct Args<'a> {
+    /// In a constructor, `new.target`, which is `undefined` for a plain call.
+    pub this: &'a Value,
+    pub all: &'a [Value],
+    undefined: &'a Value,
+}
+
+impl<'a> Args<'a> {
+    /// The same receiver with other arguments.
+    pub fn with(self, all: &'a [Value]) -> Self {
+        Self { all, ..self }
+    }
+}
+
+impl Index<usize> for Args<'_> {
+    type Output = Value;
+
+    #[inline]
+    fn index(&self, index: usize) -> &Value {
+        self.all.get(index).unwrap_or(self.undefined)
+    }
+}
+
+/// Runs `native` for the engine. A panic must not unwind into C, so it ends the run.
+///
+/// # Safety
+/// `this` and the `count` values at `values` are live.
+#[inline]
+pub(super) unsafe fn dispatch(
+    native: impl FnOnce(Args) -> Js,
+    this: qjs::JSValue,
+    count: c_int,
+    values: *const qjs::JSValue,
+) -> qjs::JSValue {
+    // SAFETY: passed on to the caller. With no arguments the pointer may be null.
+    let (this, all) = unsafe {
+        (borrowed(&this), if count > 0 { std::slice::from_raw_parts(values.cast(), count as usize) } else { &[] })
+    };
+    match catch_unwind(AssertUnwindSafe(|| native(Args { this, all, undefined: &Value::UNDEFINED }))) {
+        Ok(result) => result.map_or(qjs::JS_EXCEPTION, Value::into_raw),
+        Err(_) => slot::end(Ending::Panic),
+    }
+}
+
+unsafe extern "C" fn call_native(
+    _context: *mut qjs::JSContext,
+    this: qjs::JSValue,
+    count: c_int,
+    values: *mut qjs::JSValue,
+    index: c_int,
+) -> qjs::JSValue {
+    let native = engine().natives.borrow()[index as usize];
+    // SAFETY: the engine keeps the receiver and arguments alive during the call.
+    unsafe { dispatch(native, this, count, values) }
+}
+
+fn new_function(name: &str, length: i32, native: Native, convention: qjs::JSCFunctionEnum) -> Js {
+    let index = engine().natives.borrow().len();
+    assert!(index < i16::MAX as usize, "the engine keeps the index in 16 bits");
+    engine().natives.borrow_mut().push(native);
+    let name = CString::new(name).expect("a plain name");
+    let function = qjs::JSCFunctionType { generic_magic: Some(call_native) };
+    // SAFETY: both conventions call the pointer with the signature of `generic_magic`.
+    unsafe {
+        Value::returned(qjs::JS_NewCFunction2(
+            context(),
+            function.generic,
+            name.as_ptr(),
+            length,
+            convention,
+            index as _,
+        ))
+    }
+}
+
+impl Value {
+    pub fn function(name: &str, length: i32, native: Native) -> Js {
+        new_function(name, length, native, qjs::JSCFunctionEnum_JS_CFUNC_generic_magic)
+    }
+
+    /// A function that works with and without `new`, linked both ways with `prototype`.
+    pub fn constructor(name: &str, length: i32, native: Native, prototype: &Self) -> Js {
+        assert!(prototype.is_object());
+        let function = new_function(name, length, native, qjs::JSCFunctionEnum_JS_CFUNC_constructor_or_func_magic)?;
+        // SAFETY: both are live objects.
+        status(unsafe { qjs::JS_SetConstructor(context(), function.0, prototype.0) })?;
+        Ok(function)
+    }
+
+    /// Defines methods as built-in ones are defined, from their names and lengths.
+    pub fn define_methods(&self, methods: &[(&str, i32, Native)]) -> Js<()> {
+        methods.iter().try_for_each(|&(name, length, native)| {
+            self.define(name, Self::function(name, length, native)?, Attributes::Hidden)
+        })
+    }
+
+    pub fn is_function(&self) -> bool {
+        // SAFETY: the value is live.
+        self.is_object() && unsafe { qjs::JS_IsFunction(context(), self.0) }
+    }
+
+    #[inline]
+    pub fn call(&self, this: &Self, args: &[Self]) -> Js {
+        let values = args.as_ptr().cast_mut().cast();
+        // SAFETY: all values are live, and the engine copies the arguments before it changes any.
+        unsafe { Self::returned(qjs::JS_Call(context(), self.0, this.0, args.len() as _, values)) }
+    }
+
+    pub fn construct(&self, args: &[Self]) -> Js {
+        let values = args.as_ptr().cast_mut().cast();
+        // SAFETY: as in `call`.
+        unsafe { Self::returned(qjs::JS_CallConstructor(context(), self.0, args.len() as _, values)) }
+    }
+
+    pub fn invoke(&self, method: &str, args: &[Self]) -> Js {
+        self.get(method)?.call(self, args)
+    }
+}

@@ -1,0 +1,28 @@
+//! A safe interface to the QuickJS that lives in the current slot.
+//!
+//! A slot has one runtime with one context, which is never torn down, so nothing here takes a context: each function
+//! finds it through the slot, and panics anywhere else. Values cannot leave the slot, being neither `Send` nor `Sync`.
+
+mod bytes;
+mod error_hook;
+mod function;
+mod layout;
+mod memory;
+mod object;
+mod primitive;
+mod promise;
+mod runtime;
+mod script;
+mod string;
+mod value;
+
+pub use error_hook::{ErrorOrigin, set_error_hook};
+pub use function::{Args, Native};
+pub use layout::{Class, Shape};
+pub use object::{Atom, Attributes};
+pub use primitive::Hint;
+pub use promise::{Deferred, PromiseState, first_unhandled_rejection, run_jobs};
+pub use runtime::{boot, check_stack, collect_if_overdrawn, global, local, session, set_stack_limit, with_session};
+pub use script::{Bytecode, Script};
+pub use string::JsString;
+pub use value::{ErrorType, Js, Thrown, Type, Value, throw};

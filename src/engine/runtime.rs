@@ -1,0 +1,168 @@
+//! Boots the runtime, and keeps the Rust state that lives beside it.
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::ffi::{c_char, c_int, c_void};
+use std::ptr::null_mut;
+
+use rquickjs::qjs;
+
+use super::function::Native;
+use super::value::{ErrorType, Js, Value, throw};
+use super::{layout, memory, promise};
+use crate::slot;
+
+/// Lives in the slot's heap, and so in its image.
+pub(super) struct Engine {
+    pub runtime: *mut qjs::JSRuntime,
+    pub context: *mut qjs::JSContext,
+    pub natives: RefCell<Vec<Native>>,
+    locals: RefCell<Vec<(TypeId, *const ())>>,
+    session: Cell<Option<*const dyn Any>>,
+    stack_top: usize,
+    stack_bytes: Cell<usize>,
+}
+
+#[inline]
+pub(super) fn engine() -> &'static Engine {
+    // SAFETY: the root is null or the leaked `Engine`, which lasts until the slot's code is dropped.
+    unsafe { slot::heap().root().get().cast::<Engine>().as_ref() }.expect("the engine is booted")
+}
+
+#[inline]
+pub(super) fn context() -> *mut qjs::JSContext {
+    engine().context
+}
+
+/// Makes the slot's runtime, with the standard built-ins.
+pub fn boot() {
+    let options = qjs::JSRuntimeOptions {
+        version: 1,
+        malloc_functions: &memory::FUNCTIONS,
+        malloc_opaque: null_mut(),
+        random_bytes: Some(random_bytes),
+        random_opaque: null_mut(),
+    };
+    // SAFETY: the options and callbacks are valid, and with an allocator that never fails neither pointer is null.
+    let (runtime, context) = unsafe {
+        let runtime = qjs::JS_NewRuntime3(&options);
+        assert!(!runtime.is_null(), "the system has no random bytes");
+        // The heap decides when to collect, since it knows the limit.
+        qjs::JS_SetGCThreshold(runtime, qjs::size_t::MAX);
+        // The handler has no use for the pointer: `layout` finds its way about the runtime by it.
+        qjs::JS_SetInterruptHandler(runtime, Some(poll), runtime.cast());
+        qjs::JS_SetHostPromiseRejectionTracker(runtime, Some(promise::track_rejection), null_mut());
+        qjs::JS_SetModuleLoaderFunc(runtime, Some(refuse_import), None, null_mut());
+        (runtime, qjs::JS_NewContext(runtime))
+    };
+    let engine = Engine {
+        runtime,
+        context,
+        natives: RefCell::default(),
+        locals: RefCell::default(),
+        session: Cell::new(None),
+        stack_top: (&raw const options).addr(),
+        stack_bytes: Cell::new(0),
+    };
+    slot::heap().root().set(Box::into_raw(Box::new(engine)).cast());
+    // SAFETY: the counter is a field of the context, which is never freed.
+    unsafe { slot::heap().set_alarm(layout::poll_counter()) };
+    ErrorType::capture_constructors();
+    super::primitive::capture_symbol().expect("a new context has Symbol");
+}
+
+unsafe extern "C" fn random_bytes(_opaque: *mut c_void, buffer: *mut u8, len: qjs::size_t) -> c_int {
+    // SAFETY: the engine passes a buffer of this length.
+    let buffer = unsafe { std::slice::from_raw_parts_mut(buffer.cast(), len as usize) };
+    slot::outside(|| getrandom::fill_uninit(buffer).is_err().into())
+}
+
+/// The engine calls this every so many calls and jumps, at points where it could as well allocate an object, and so
+/// collect. It never asks the engine to throw: a guest could catch that.
+unsafe extern "C" fn poll(_context: *mut qjs::JSContext, _opaque: *mut c_void) -> c_int {
+    collect_if_due();
+    slot::tick();
+    0
+}
+
+fn collect_if_due() {
+    // SAFETY: the callers are between the engine's operations, and no finalizer runs guest or native code.
+    slot::heap().collect_if_due(|| unsafe { qjs::JS_RunGC(engine().runtime) });
+}
+
+/// Ends the run now if it has passed its memory limit since the engine last polled.
+pub fn collect_if_overdrawn() {
+    if slot::heap().is_overdrawn() {
+        collect_if_due();
+    }
+}
+
+unsafe extern "C" fn refuse_import(
+    _context: *mut qjs::JSContext,
+    _base: *const c_char,
+    _name: *const c_char,
+    _opaque: *mut c_void,
+) -> *mut c_char {
+    throw(ErrorType::Error, "Modules can't be imported in a Code node, so import() is not available");
+    null_mut()
+}
+
+/// Calls deeper than `bytes` throw a RangeError.
+pub fn set_stack_limit(bytes: usize) {
+    engine().stack_bytes.set(bytes);
+    // SAFETY: it only stores a number.
+    unsafe { qjs::JS_SetMaxStackSize(engine().runtime, bytes as _) };
+}
+
+/// Gives `action` a little stack past the limit, for work that must be done when the guest has used it all.
+pub(super) fn with_spare_stack<T>(action: impl FnOnce() -> T) -> T {
+    let limit = engine().stack_bytes.get();
+    set_stack_limit(limit + 256 * 1024);
+    let result = action();
+    set_stack_limit(limit);
+    result
+}
+
+/// For native recursion: throws where the engine would.
+#[inline]
+pub fn check_stack() -> Js<()> {
+    let engine = engine();
+    if engine.stack_top.saturating_sub((&raw const engine).addr()) > engine.stack_bytes.get() {
+        return Err(throw(ErrorType::RangeError, "Maximum call stack size exceeded"));
+    }
+    Ok(())
+}
+
+pub fn global() -> Value {
+    // SAFETY: it returns a new reference.
+    unsafe { Value::from_raw(qjs::JS_GetGlobalObject(context())) }
+}
+
+/// The slot's one `T`, made on first use. Made during boot, it is part of the image. Either way, what a run changes in
+/// it is gone after the run.
+pub fn local<T: Default + 'static>() -> &'static T {
+    let locals = &engine().locals;
+    let known = locals.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|&(_, local)| local);
+    let local = known.unwrap_or_else(|| {
+        let local = Box::into_raw(Box::<T>::default()).cast_const().cast();
+        locals.borrow_mut().push((TypeId::of::<T>(), local));
+        local
+    });
+    // SAFETY: it is a leaked `T`, and outlives all inside code.
+    unsafe { &*local.cast() }
+}
+
+/// Lets natives reach `state` through [`session`] while `action` runs.
+pub fn with_session<S: Any, T>(state: &S, action: impl FnOnce() -> T) -> T {
+    engine().session.set(Some(state));
+    let result = action();
+    engine().session.set(None);
+    result
+}
+
+#[inline]
+pub fn session<S: Any, T>(action: impl FnOnce(&S) -> T) -> T {
+    // SAFETY: `with_session` is further up this stack, and keeps the state borrowed.
+    let state = unsafe { &*engine().session.get().expect("a session is open") };
+    action(state.downcast_ref().expect("the session has one type"))
+}

@@ -1,0 +1,34 @@
+//! From a request's source to a script, by way of the program cache.
+
+use super::failure::place;
+use crate::engine::Script;
+use crate::error::{Failure, Kind};
+use crate::guest::errors::CODE_FILE;
+use crate::run::Run;
+use crate::slot::outside;
+use crate::source::{self, SourceError, SourceErrorKind};
+
+pub fn program(run: &Run) -> Result<Script, Failure> {
+    let (program, settings) = (run.program(), run.settings());
+    if let Some(bytecode) = program.bytecode.get() {
+        return Ok(Script::load(bytecode)?);
+    }
+    let prepared =
+        source::prepare(&program.source, settings.language, settings.form).map_err(|error| refusal(run, error))?;
+    outside(|| program.positions.get_or_init(|| prepared.positions.clone()));
+    let script = Script::compile(&prepared.text, CODE_FILE).map_err(|thrown| match Failure::from(thrown) {
+        failure if failure.kind == Kind::Runtime => Failure { kind: Kind::Syntax, ..failure },
+        failure => failure,
+    })?;
+    let bytecode = script.to_bytecode(true)?;
+    outside(|| program.bytecode.get_or_init(|| bytecode.clone()));
+    Ok(script)
+}
+
+fn refusal(run: &Run, error: SourceError) -> Failure {
+    let failure = match error.kind {
+        SourceErrorKind::Syntax => Failure::new(Kind::Syntax, error.message).named("SyntaxError"),
+        SourceErrorKind::Entry => Failure::new(Kind::Entry, error.message),
+    };
+    Failure { place: error.offset.map(|offset| place(run, offset)), ..failure }
+}

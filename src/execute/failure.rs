@@ -1,0 +1,40 @@
+//! Describes what the guest threw. Reading it can run guest code, which may throw again.
+
+use crate::engine::{JsString, Thrown, Value};
+use crate::error::{Failure, Kind, Place};
+use crate::guest::errors::thrown_at;
+use crate::limits::MAX_ERROR_TEXT;
+use crate::run::{Run, with_run};
+use crate::source;
+
+impl From<Thrown> for Failure {
+    fn from(thrown: Thrown) -> Self {
+        of_thrown(&thrown.catch())
+    }
+}
+
+pub fn of_thrown(thrown: &Value) -> Failure {
+    let place = thrown_at(thrown).map(|offset| with_run(|run| place(run, offset)));
+    let field = |key: &str| {
+        let value = thrown.is_object().then(|| thrown.get(key).map_err(Thrown::catch).ok()).flatten();
+        value.filter(Value::is_string)?.to_string().ok()
+    };
+    let clipped = |text: JsString| text.units().truncated(MAX_ERROR_TEXT).to_string();
+    let message = field("message").or_else(|| thrown.display().map_err(Thrown::catch).ok());
+    let message = message.map_or_else(
+        || "The code threw a value that cannot be turned into text".into(),
+        |message| message.units().truncated(MAX_ERROR_TEXT).into(),
+    );
+    let (name, stack) = (field("name").map(clipped), field("stack").map(clipped));
+    let mut failure = Failure { kind: Kind::Runtime, message, name, stack, place };
+    if thrown.is_error() && failure.message.as_str().to_utf8() == "Maximum call stack size exceeded" {
+        failure.kind = Kind::Stack;
+    }
+    failure
+}
+
+pub fn place(run: &Run, offset: usize) -> Box<Place> {
+    let source = &run.program().source;
+    let location = source::locate(source, offset);
+    Box::new(Place { line: location.line, column: location.column, frame: source::code_frame(source, offset) })
+}

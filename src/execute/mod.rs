@@ -1,0 +1,114 @@
+//! The two bodies that run inside a slot: one boots its image, the other executes a request on that image.
+
+mod compile;
+mod entry;
+mod failure;
+mod libraries;
+mod transfer;
+
+use crate::engine::{self, Attributes, Deferred, Js, PromiseState, Value};
+use crate::error::{Failure, Kind};
+use crate::guest;
+use crate::limits::Limits;
+use crate::run::{Outcome, Output, Run};
+use crate::source::{self, Form};
+
+/// What an image holds beyond the built-ins. A run can start from any image that has its libraries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ImageKey {
+    /// Loaded ahead, which only saves time: the others load when the guest first uses them.
+    pub modules: u32,
+    pub libraries: u64,
+}
+
+impl ImageKey {
+    pub fn of(run: &Run) -> Self {
+        let program = run.program();
+        let modules = *program.modules.get_or_init(|| guest::likely_modules(&program.source));
+        Self {
+            modules: modules & guest::granted_modules(run.settings()),
+            libraries: run.request.libraries.as_ref().map_or(0, |libraries| libraries.id),
+        }
+    }
+}
+
+/// Sets an outcome only if it fails.
+pub fn boot(run: &Run) {
+    let modules = crate::slot::outside(|| ImageKey::of(run).modules);
+    engine::boot();
+    engine::set_stack_limit(Limits::default().stack_bytes());
+    let booted = engine::with_session(run, || {
+        guest::install(modules).map_err(|thrown| Failure { kind: Kind::Internal, ..thrown.into() })?;
+        libraries::load(run)
+    });
+    if let Err(failure) = booted {
+        run.set_outcome(&Err(failure));
+    }
+}
+
+pub fn execute(run: &Run) {
+    engine::set_stack_limit(run.limits().stack_bytes());
+    engine::with_session(run, || {
+        let outcome = match &run.settings().check {
+            Some(granted) => Ok(check(run, granted)),
+            None => run_code(run),
+        };
+        engine::collect_if_overdrawn();
+        run.set_outcome(&outcome);
+        // The reset frees everything at once.
+        std::mem::forget(outcome);
+    });
+}
+
+fn check(run: &Run, granted: &[String]) -> Output {
+    let report = source::check(&run.program().source, run.settings().language, run.settings().form, granted);
+    let json = serde_json::to_string(&report).expect("a report is plain data");
+    Output { json: json.as_str().into(), is_item: false }
+}
+
+fn run_code(run: &Run) -> Outcome {
+    transfer::check_input_size(run)?;
+    let script = compile::program(run)?;
+    guest::grant(run.settings())?;
+    if let Some(globals) = &run.request.globals {
+        let (globals, global) = (transfer::read_input(run, globals, "globals")?, engine::global());
+        for key in globals.keys()? {
+            global.define(&key, globals.get(&key)?, Attributes::Enumerable)?;
+        }
+    }
+    // Read first, so that broken inputs run none of the code. They are never freed: the reset does that at once.
+    let arguments =
+        std::mem::ManuallyDrop::new([transfer::read_input(run, &run.request.inputs, "inputs")?, guest::utils()]);
+    let entry = entry::find(run, script)?;
+    let result = if entry.is_function() { entry.call(&Value::UNDEFINED, &*arguments)? } else { entry };
+    let result = std::mem::ManuallyDrop::new(settled(result)?);
+    let is_item = run.settings().form == Form::CommonJs && entry::is_item(&result)?;
+    let json = transfer::write_output(run, &result)?;
+    Ok(Output { json, is_item })
+}
+
+/// Awaits the result, serving the host's replies meanwhile.
+fn settled(result: Value) -> Result<Value, Failure> {
+    let awaited = result.is_object().then(|| resolved_with(&result)).transpose()?;
+    loop {
+        engine::run_jobs()?;
+        let value = match awaited.as_ref().map(Deferred::state) {
+            Some(PromiseState::Rejected(reason)) => return Err(failure::of_thrown(&reason)),
+            Some(PromiseState::Pending) if guest::settle_next_host_call()? => continue,
+            Some(PromiseState::Pending) => None,
+            Some(PromiseState::Fulfilled(value)) => Some(value),
+            None => Some(result),
+        };
+        if let Some(reason) = engine::first_unhandled_rejection() {
+            return Err(failure::of_thrown(&reason));
+        }
+        let message = "The code returned a promise that nothing can settle any more";
+        return value.ok_or_else(|| Failure::new(Kind::Unsettled, message));
+    }
+}
+
+fn resolved_with(result: &Value) -> Js<Deferred> {
+    let deferred = Deferred::new()?;
+    deferred.resolve.call(&Value::UNDEFINED, std::slice::from_ref(result))?;
+    Ok(deferred)
+}

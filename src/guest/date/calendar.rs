@@ -1,0 +1,76 @@
+//! The standard's time arithmetic, and local time in the run's zone. A time is milliseconds since 1970, or NaN.
+//! jiff's own types end at the year 9999, and JavaScript's dates at 275760.
+
+use jiff::Timestamp;
+use jiff::tz::{AmbiguousOffset, Offset};
+
+use crate::guest::region::with_zone;
+
+pub const DAY: i64 = 86_400_000;
+const MAX_TIME: f64 = 8.64e15;
+/// After this many days the calendar repeats, weekdays included.
+const DAYS_IN_400_YEARS: i64 = 146_097;
+/// From 1 March of the year 0, where a leap day is a year's last, to 1970.
+const DAYS_TO_EPOCH: i64 = 719_468;
+
+/// Year, month from zero, day, hour, minute, second and millisecond.
+pub type Fields<T> = [T; 7];
+
+pub fn clip(time: f64) -> f64 {
+    if time.abs() <= MAX_TIME { time.trunc() + 0.0 } else { f64::NAN }
+}
+
+pub fn weekday(time: i64) -> i64 {
+    (time.div_euclid(DAY) + 4).rem_euclid(7)
+}
+
+#[inline]
+pub fn split(time: i64) -> Fields<i64> {
+    let (days, of_day) = (time.div_euclid(DAY) + DAYS_TO_EPOCH, time.rem_euclid(DAY));
+    let (era, of_era) = (days.div_euclid(DAYS_IN_400_YEARS), days.rem_euclid(DAYS_IN_400_YEARS));
+    let year = (of_era - of_era / 1460 + of_era / 36_524 - of_era / 146_096) / 365;
+    let of_year = of_era - (365 * year + year / 4 - year / 100);
+    let from_march = (5 * of_year + 2) / 153;
+    let day = of_year - (153 * from_march + 2) / 5 + 1;
+    let year = era * 400 + year + i64::from(from_march >= 10);
+    [year, (from_march + 2) % 12, day, of_day / 3_600_000, of_day / 60_000 % 60, of_day / 1000 % 60, of_day % 1000]
+}
+
+/// Fields out of their range carry over, as in `new Date(2024, 14, 40)`.
+pub fn join(fields: Fields<f64>) -> f64 {
+    let [year, month, day, hour, minute, second, millisecond] = fields.map(f64::trunc);
+    if !fields.iter().all(|field| field.is_finite()) || year.abs() > 1e6 || month.abs() > 1e7 {
+        return f64::NAN;
+    }
+    let months = year as i64 * 12 + month as i64 - 2;
+    let (year, from_march) = (months.div_euclid(12), months.rem_euclid(12));
+    let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
+    let first_day = year * 365 + leap_days + (153 * from_march + 2) / 5 - DAYS_TO_EPOCH;
+    (first_day as f64 + day - 1.0) * DAY as f64 + (hour * 3.6e6 + minute * 6e4 + second * 1e3 + millisecond)
+}
+
+/// An instant that jiff can hold and at which the zone has the same rules.
+pub fn instant(time: i64) -> Timestamp {
+    const CYCLE: i64 = DAYS_IN_400_YEARS * DAY;
+    let time = if time >= 10 * CYCLE { 9 * CYCLE + time % CYCLE } else { time.max(-10 * CYCLE) };
+    Timestamp::from_second(time.div_euclid(1000)).expect("within 4,000 years of 1970")
+}
+
+/// In milliseconds east of UTC.
+#[inline]
+pub fn offset_at(time: i64) -> i64 {
+    with_zone(|zone| i64::from(zone.to_offset(instant(time)).seconds()) * 1000)
+}
+
+/// A local time that was skipped or repeated is read with the offset from before the change.
+pub fn from_local(local: f64) -> f64 {
+    if local.is_nan() || local.abs() > MAX_TIME + 10.0 * DAY as f64 {
+        return f64::NAN;
+    }
+    let wall_clock = Offset::UTC.to_datetime(instant(local as i64));
+    let (AmbiguousOffset::Unambiguous { offset }
+    | AmbiguousOffset::Gap { before: offset, .. }
+    | AmbiguousOffset::Fold { before: offset, .. }) =
+        with_zone(|zone| zone.to_ambiguous_timestamp(wall_clock).offset());
+    local - f64::from(offset.seconds()) * 1000.0
+}

@@ -1,0 +1,142 @@
+//! Turns the engine's messages into V8's. Stored steps branch on some of them, and the engine's name no expression.
+
+use super::frames::{Frame, suspects};
+use crate::engine::{self, Attributes, ErrorOrigin, Js, Thrown, Value};
+use crate::source::{Operation, Site};
+
+/// The engine's message, and V8's.
+const FIXED: &[(&str, &str)] = &[
+    ("invalid array length", "Invalid array length"),
+    ("invalid string length", "Invalid string length"),
+    ("string too long", "Invalid string length"),
+    ("invalid repeat count", "Invalid count value"),
+    ("invalid code point", "Invalid code point"),
+    ("invalid number of digits", "digits argument must be between 0 and 100"),
+    ("empty array", "Reduce of empty array with no initial value"),
+    ("malformed UTF-8", "URI malformed"),
+    ("expecting hex digit", "URI malformed"),
+    ("expecting %", "URI malformed"),
+    ("expecting surrogate pair", "URI malformed"),
+    ("cannot convert to object", "Cannot convert undefined or null to object"),
+    ("cannot convert symbol to string", "Cannot convert a Symbol value to a string"),
+    ("cannot convert symbol to number", "Cannot convert a Symbol value to a number"),
+    ("cannot convert BigInt to number", "Cannot convert a BigInt value to a number"),
+    ("toPrimitive", "Cannot convert object to primitive value"),
+    ("BigInt division by zero", "Division by zero"),
+    ("invalid 'instanceof' right operand", "Right-hand side of 'instanceof' is not callable"),
+    ("invalid 'in' operand", "Cannot use 'in' operator to search in a value that is not an object"),
+    ("Date value is NaN", "Invalid time value"),
+];
+
+const TOO_MANY_ARGUMENTS: &str = "A call cannot take more than 65,535 arguments. Instead of spreading a large array into \
+    one call, use a loop, concat or reduce, or pass it in slices";
+
+/// Rewrites an error that the engine made, and moves `top` to the operation that failed.
+pub fn reword(error: &Value, origin: ErrorOrigin, top: Option<&mut Frame>) -> Js<()> {
+    let message = error.get("message")?;
+    if !message.is_string() {
+        return Ok(());
+    }
+    let message = message.to_utf8()?;
+    let suspects = top.as_ref().map(|top| suspects(top.offset)).unwrap_or_default();
+    let is_own = top.as_ref().is_some_and(|top| top.is_innermost);
+    let explained = if is_own { explain(&message, origin, &suspects) } else { None };
+    if let Some((top, (_, site))) = top.zip(explained.as_ref()) {
+        top.anchor = site.anchor;
+    }
+    let reworded = explained.map(|(message, _)| message).or_else(|| translate(&message, origin, &suspects));
+    reworded.map_or(Ok(()), |message| error.define("message", Value::string(&message)?, Attributes::Hidden))
+}
+
+/// The verb, the key and `null` or `undefined`.
+fn failed_access(message: &str) -> Option<(&str, &str, &str)> {
+    let (verb, rest) = message.strip_prefix("cannot ")?.split_once(" property '")?;
+    rest.rsplit_once("' of ").map(|(key, holder)| (verb, key, holder))
+}
+
+fn is_iteration_failure(message: &str) -> bool {
+    message == "value is not iterable" || failed_access(message).is_some_and(|(_, key, _)| key == "Symbol.iterator")
+}
+
+/// What can be said without knowing the operation.
+fn translate(message: &str, origin: ErrorOrigin, suspects: &[Site]) -> Option<String> {
+    Some(match failed_access(message) {
+        Some((_, "Symbol.iterator", holder)) => {
+            format!("{holder} is not iterable (cannot read property Symbol(Symbol.iterator))")
+        }
+        Some(("read", key, holder)) => format!("Cannot read properties of {holder} (reading '{key}')"),
+        Some((_, key, holder)) => format!("Cannot set properties of {holder} (setting '{key}')"),
+        None if message.starts_with("too many arguments in function call") => TOO_MANY_ARGUMENTS.to_owned(),
+        None if message == "not a function" && origin == ErrorOrigin::BuiltIn => {
+            let call =
+                suspects.iter().find(|site| matches!(site.operation, Operation::Call { .. } | Operation::New))?;
+            format!("The argument of {} is not a function", call.subject)
+        }
+        None => match (message.strip_suffix(" is not initialized"), message.strip_suffix(" is read-only")) {
+            (Some(name), _) => format!("Cannot access '{name}' before initialization"),
+            (_, Some(key)) => format!("Cannot assign to read only property {key} of object"),
+            _ => FIXED.iter().find(|(engine, _)| *engine == message)?.1.to_owned(),
+        },
+    })
+}
+
+/// V8's message and the operation that failed, if the suspects include one that fails this way.
+fn explain<'a>(message: &str, origin: ErrorOrigin, suspects: &'a [Site]) -> Option<(String, &'a Site)> {
+    let find = |operation| suspects.iter().find(move |site| site.operation == operation && !site.subject.is_empty());
+    let named = |operation, name: &str| suspects.iter().find(|site| site.operation == operation && site.name == name);
+    if is_iteration_failure(message) {
+        return find(Operation::Iterate).map(|site| (format!("{} is not iterable", site.subject), site));
+    }
+    if let Some((_, key, _)) = failed_access(message) {
+        return translate(message, origin, suspects)
+            .zip(named(Operation::Access, key).or(named(Operation::Access, "")));
+    }
+    if let Some(name) = message.strip_prefix('\'').and_then(|rest| rest.strip_suffix("' is read-only")) {
+        return named(Operation::Assign, name).map(|site| ("Assignment to constant variable.".to_owned(), site));
+    }
+    match (message, origin) {
+        ("cannot convert to object" | "Cannot convert undefined or null to object", _) => find(Operation::Destructure)
+            .map(|site| {
+                (
+                    format!(
+                        "Cannot destructure property '{}' of '{}' as it is undefined or null.",
+                        site.name, site.subject
+                    ),
+                    site,
+                )
+            }),
+        ("not a function", ErrorOrigin::Operation { long_call_arguments }) => {
+            not_a_function(suspects, long_call_arguments)
+        }
+        _ if message.ends_with("not a constructor") => {
+            find(Operation::New).map(|site| (format!("{} is not a constructor", site.subject), site))
+        }
+        _ => None,
+    }
+}
+
+/// Nested calls such as `a.b(c.d(1))` share a position. What cannot be ruled out is named too.
+fn not_a_function(suspects: &[Site], long_call_arguments: Option<usize>) -> Option<(String, &Site)> {
+    let mut culprits: Vec<_> =
+        suspects.iter().filter(|site| matches!(site.operation, Operation::Call { .. } | Operation::New)).collect();
+    let has_shape = |site: &Site| match site.operation {
+        Operation::Call { arguments, is_method } => {
+            (is_method || arguments > 3).then_some(arguments) == long_call_arguments
+        }
+        _ => long_call_arguments.is_some(),
+    };
+    for is_plausible in [&has_shape as &dyn Fn(&Site) -> bool, &|site| !is_global_function(&site.subject)] {
+        if culprits.len() > 1 && culprits.iter().any(|site| is_plausible(site)) {
+            culprits.retain(|site| is_plausible(site));
+        }
+    }
+    let first = *culprits.first()?;
+    let names: Vec<_> = culprits.iter().take(3).rev().map(|site| site.subject.as_str()).collect();
+    let what = if first.operation == Operation::New { "constructor" } else { "function" };
+    Some((format!("{} is not a {what}", names.join(" or ")), first))
+}
+
+fn is_global_function(path: &str) -> bool {
+    let step = |holder: Value, key: &str| holder.is_object().then(|| holder.get(key).map_err(Thrown::catch).ok())?;
+    path.split('.').try_fold(engine::global(), step).is_some_and(|found| found.is_function())
+}

@@ -1,0 +1,110 @@
+//! An Intl object as the guest holds it: a spec that the helper has accepted, and a shortcut if there is one.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::collator::{Collation, Collator};
+use super::number_pattern::NumberPattern;
+use super::{helper, options};
+use crate::engine::{self, ErrorType, Js, JsString, Type, Value, throw};
+use crate::text::Text;
+
+/// The parts of the helper's description that matter here.
+#[derive(Default, Deserialize)]
+struct Shortcuts {
+    pattern: Option<NumberPattern>,
+    collation: Option<Collation>,
+}
+
+pub struct Formatter {
+    index: usize,
+    spec: Text,
+    description: Text,
+    pattern: Option<NumberPattern>,
+    collator: Option<Collator>,
+}
+
+#[derive(Default)]
+struct Table {
+    all: RefCell<Vec<Rc<Formatter>>>,
+    by_spec: RefCell<FxHashMap<String, Rc<Formatter>>>,
+}
+
+impl Formatter {
+    pub fn open(service: &str, locales: &Value, options: &Value) -> Js<Rc<Self>> {
+        let (spec, table) = (options::spec(service, locales, options)?, engine::local::<Table>());
+        if let Some(known) = table.by_spec.borrow().get(&*spec.as_str().to_utf8()) {
+            return Ok(known.clone());
+        }
+        let description = helper::ask_once(helper::question(spec.as_str(), "describe", &[])?.as_str())?;
+        let Shortcuts { pattern, collation } =
+            serde_json::from_str(&description.as_str().to_utf8()).unwrap_or_default();
+        let (index, collator) = (table.all.borrow().len(), collation.and_then(Collator::new));
+        let formatter = Rc::new(Self { index, spec, description, pattern, collator });
+        table.all.borrow_mut().push(formatter.clone());
+        table.by_spec.borrow_mut().insert(formatter.spec.as_str().to_string(), formatter.clone());
+        Ok(formatter)
+    }
+
+    pub fn handle(&self) -> Value {
+        (self.index as f64).into()
+    }
+
+    pub fn at(handle: &Value) -> Js<Rc<Self>> {
+        let found =
+            handle.as_int().and_then(|index| engine::local::<Table>().all.borrow().get(index as usize).cloned());
+        found.ok_or_else(|| throw(ErrorType::TypeError, "Intl method called on incompatible receiver"))
+    }
+
+    pub fn resolved_options(&self) -> Js {
+        helper::value_of(&self.description)?.get("resolved")
+    }
+
+    pub fn call(&self, method: &str, arguments: &[Value]) -> Js {
+        helper::value_of(&helper::ask(helper::question(self.spec.as_str(), method, arguments)?.as_str())?)
+    }
+
+    pub fn format_number(&self, value: &Value) -> Js {
+        let value = value.to_primitive(engine::Hint::Number)?;
+        // A string is formatted with all of its digits, so it must not become a number.
+        if matches!(value.type_of(), Type::String | Type::BigInt) {
+            return self.call("format", &[value]);
+        }
+        match (value.to_number()?, &self.pattern) {
+            (number, Some(pattern)) if number.is_finite() => Value::string(&pattern.format(number)),
+            (number, _) => self.call("format", &[number.into()]),
+        }
+    }
+
+    pub fn compare(&self, left: JsString, right: JsString) -> Js {
+        match &self.collator {
+            Some(collator) => Ok((collator.compare(left.units(), right.units()) as i32).into()),
+            None => self.call("compare", &[left.into(), right.into()]),
+        }
+    }
+}
+
+/// The formatter of the last call that had no options, so a loop of such calls builds no spec.
+#[derive(Default)]
+pub struct Recent(RefCell<Option<(&'static str, Value, Rc<Formatter>)>>);
+
+impl Recent {
+    #[inline]
+    pub fn open(&self, service: &'static str, locales: &Value, options: &Value) -> Js<Rc<Formatter>> {
+        if !options.is_undefined() || locales.is_object() {
+            return Formatter::open(service, locales, options);
+        }
+        if let Some((last_service, last_locales, formatter)) = &*self.0.borrow()
+            && *last_service == service
+            && last_locales.is(locales)
+        {
+            return Ok(formatter.clone());
+        }
+        let formatter = Formatter::open(service, locales, options)?;
+        self.0.replace(Some((service, locales.clone(), formatter.clone())));
+        Ok(formatter)
+    }
+}

@@ -1,0 +1,43 @@
+// In every image: removes what a guest must not have, and defines what loads on first use. Exports `__utils`.
+import { defineHidden } from './define';
+import { any } from './errors/promise-any';
+import { groupBy, keyBy, omit, pick, uniqBy } from './utils/collections';
+
+declare const native: Loader;
+
+const { defineProperty } = Reflect;
+
+// Atomics could block a thread on a lock, and the engine lets no `catch` see an InternalError.
+for (const name of ['Atomics', 'SharedArrayBuffer', 'performance', 'InternalError']) {
+  Reflect.deleteProperty(globalThis, name);
+}
+
+function defineLazy(target: object, name: string, module: string, enumerable: boolean): void {
+  const set = (value: unknown): void => {
+    defineProperty(target, name, { __proto__: null, value, writable: true } as PropertyDescriptor);
+  };
+  const get = (): unknown => {
+    const value = native.load<Record<string, unknown>>(module)[name];
+    set(value);
+    return value;
+  };
+  defineProperty(target, name, { get, set, enumerable, configurable: true });
+}
+
+const lazyGlobals = {
+  Intl: 'intl',
+  URL: 'url',
+  URLSearchParams: 'url',
+  TextEncoder: 'encoding',
+  TextDecoder: 'encoding',
+  structuredClone: 'clone',
+};
+for (const [name, module] of Object.entries(lazyGlobals)) defineLazy(globalThis, name, module, false);
+
+defineHidden(Promise, 'any', any);
+
+const utils = { pick, omit, groupBy, keyBy, uniqBy };
+defineLazy(utils, 'dayjs', 'dayjs', true);
+defineHidden(globalThis, '__utils', utils);
+
+export default utils;

@@ -1,0 +1,109 @@
+//! `sort` and `toSorted`, in V8's order.
+
+mod timsort;
+
+use std::cell::OnceCell;
+
+use super::built_in;
+use crate::engine::{self, Args, Atom, ErrorType, Js, Value, throw};
+
+/// The engine's `sort` and `toSorted` for typed arrays. They check the receiver, and serve when there is no comparator.
+#[derive(Default)]
+struct TypedSorts(OnceCell<[Value; 2]>);
+
+pub fn install() -> Js<()> {
+    built_in("Array.prototype")?.define_methods(&[("sort", 1, sort), ("toSorted", 1, to_sorted)])?;
+    let typed = built_in("Uint8Array.prototype.__proto__")?;
+    let in_engine = [typed.get("sort")?, typed.get("toSorted")?];
+    engine::local::<TypedSorts>().0.get_or_init(|| in_engine);
+    typed.define_methods(&[("sort", 1, |args| sort_typed(args, 0)), ("toSorted", 1, |args| sort_typed(args, 1))])
+}
+
+fn receiver(args: Args) -> Js {
+    if !args[0].is_undefined() && !args[0].is_function() {
+        return Err(throw(ErrorType::TypeError, "The comparison function must be either a function or undefined"));
+    }
+    args.this.to_object()
+}
+
+fn compare(comparator: &Value, left: &Value, right: &Value) -> Js<f64> {
+    comparator.call(&Value::UNDEFINED, &[left.clone(), right.clone()])?.to_number()
+}
+
+/// `undefined` goes last, and no comparator sees it.
+fn sorted(mut values: Vec<Value>, comparator: &Value) -> Js<Vec<Value>> {
+    let len = values.len();
+    values.retain(|value| !value.is_undefined());
+    let mut order: Vec<u32> = (0..values.len() as u32).collect();
+    if !comparator.is_undefined() {
+        timsort::sort(&mut order, |left, right| {
+            Ok(compare(comparator, &values[left as usize], &values[right as usize])? < 0.0)
+        })?;
+    } else if values.len() > 1 {
+        let texts = values.iter().map(Value::to_string).collect::<Js<Vec<_>>>()?;
+        order.sort_by(|&left, &right| texts[left as usize].units().compare(texts[right as usize].units()));
+    }
+    let mut sorted: Vec<_> = order.into_iter().map(|index| std::mem::take(&mut values[index as usize])).collect();
+    sorted.resize(len, Value::UNDEFINED);
+    Ok(sorted)
+}
+
+fn sort(args: Args) -> Js {
+    let array = receiver(args)?;
+    let len = array.length()?;
+    if len < 2 {
+        return Ok(array);
+    }
+    let values = (0..len).filter_map(|index| array.present_element(index).transpose()).collect::<Js<Vec<_>>>()?;
+    let present = values.len() as u64;
+    sorted(values, &args[0])?.into_iter().zip(0..).try_for_each(|(value, index)| array.set_index(index, value))?;
+    (present..len).try_for_each(|hole| array.delete(&Atom::from_value(&(hole as f64).into())?))?;
+    Ok(array)
+}
+
+fn to_sorted(args: Args) -> Js {
+    let array = receiver(args)?;
+    let len = array.length()?;
+    if len > u32::MAX.into() {
+        return Err(throw(ErrorType::RangeError, "Invalid array length"));
+    }
+    Value::array_from(&mut sorted((0..len).map(|index| array.get_index(index)).collect::<Js<_>>()?, &args[0])?, 0)
+}
+
+fn sort_typed(args: Args, method: usize) -> Js {
+    let in_engine = &engine::local::<TypedSorts>().0.get().expect("captured at boot")[method];
+    if !args[0].is_function() {
+        return in_engine.call(args.this, args.all);
+    }
+    // With all items equal the engine's sort keeps their order, so this only checks the receiver and makes the result.
+    let result = in_engine.call(args.this, &[engine::local::<AllEqual>().0.clone()])?;
+    let values = (0..result.length()?).map(|index| result.get_index(index)).collect::<Js<Vec<_>>>()?;
+    merge_sorted(values, &args[0])?
+        .into_iter()
+        .zip(0..)
+        .try_for_each(|(value, index)| result.set_index(index, value))?;
+    Ok(result)
+}
+
+struct AllEqual(Value);
+
+impl Default for AllEqual {
+    fn default() -> Self {
+        Self(Value::function("", 0, |_| Ok(0.into())).unwrap_or_default())
+    }
+}
+
+/// V8 sorts typed arrays by plain halving and merging.
+fn merge_sorted(mut values: Vec<Value>, comparator: &Value) -> Js<Vec<Value>> {
+    if values.len() < 2 {
+        return Ok(values);
+    }
+    let (mut merged, upper) = (Vec::with_capacity(values.len()), values.split_off(values.len() / 2));
+    let mut left = merge_sorted(values, comparator)?.into_iter().peekable();
+    let mut right = merge_sorted(upper, comparator)?.into_iter().peekable();
+    while let (Some(first), Some(second)) = (left.peek(), right.peek()) {
+        merged.extend(if compare(comparator, first, second)? > 0.0 { right.next() } else { left.next() });
+    }
+    merged.extend(left.chain(right));
+    Ok(merged)
+}

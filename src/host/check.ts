@@ -1,0 +1,58 @@
+import { optionChecks, Planner } from './options';
+import type { Runner } from './runner';
+import type { CodeNodeError, RunOptions } from './types';
+import * as is from './validate';
+
+/** Pass what the run will be given: nothing is reported about a name that `globals` or a grant defines. */
+export interface CheckOptions extends RunOptions {
+  /** `'commonjs'` for the code of a `core.code` node. Default `'script'`. */
+  form?: 'script' | 'commonjs';
+}
+
+export interface Diagnostic {
+  severity: 'error' | 'warning';
+  /** A short name that does not change, such as `syntax` or `absent-global`. */
+  code: string;
+  message: string;
+  /** Lines and columns count from 1, and the end is exclusive, as in Monaco. */
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  /** The lines around the start, with a caret. */
+  frame: string;
+}
+
+export interface CheckResult {
+  /** False if any diagnostic is an error. */
+  ok: boolean;
+  /** The name of the function that would run, or `default` for an anonymous default export. */
+  entry?: string;
+  diagnostics: Diagnostic[];
+}
+
+const OPTIONS = optionChecks({ form: is.oneOf('script', 'commonjs') });
+
+/** For code that is too large, deep or slow to be checked at all. */
+function unchecked({ kind, message, line = 1, column = 1, frame = '' }: CodeNodeError): CheckResult {
+  const place = { line, column, endLine: line, endColumn: column, frame };
+  return { ok: false, diagnostics: [{ severity: 'error', code: kind, message, ...place }] };
+}
+
+export function checker(runner: Runner, defaults: RunOptions, libraries: string[]) {
+  return async (code: string, given: CheckOptions = {}): Promise<CheckResult> => {
+    is.string(code, 'code');
+    const { form, ...options } = is.fields<CheckOptions>(given, 'options', OPTIONS);
+    const check = [...libraries, ...Object.keys({ ...defaults.globals, ...options.globals })].map((name) =>
+      name.toWellFormed(),
+    );
+    if (options.modules ?? defaults.modules) check.push('require');
+    if (options.hostFunctions ?? defaults.hostFunctions) check.push('host');
+    const plan = new Planner(defaults, { form, check }).plan(options);
+    return new Promise((resolve) => {
+      runner.start(plan, { code, signal: options.signal }, ({ error, json }) =>
+        resolve(error ? unchecked(error) : JSON.parse(json)),
+      );
+    });
+  };
+}

@@ -1,0 +1,28 @@
+import type { CodeNodeError, CodeNodeResult, ErrorKind } from './types';
+
+/** A failed run as an exception. Its `message` and `stack` are the guest's. */
+export class CodeExecutionError extends Error {
+  override readonly name = 'CodeExecutionError';
+  readonly code = 'CODE_EXECUTION_FAILED';
+  readonly kind: ErrorKind;
+  readonly retryable: boolean;
+  /** The console lines written before the failure. */
+  readonly logs: string[];
+  /** The whole error, with its position and code frame. */
+  readonly details: CodeNodeError;
+
+  constructor(details: CodeNodeError, logs: string[]) {
+    super(details.message);
+    this.stack = details.stack ?? `${details.name ?? 'Error'}: ${details.message}`;
+    this.kind = details.kind;
+    this.retryable = details.retryable;
+    this.logs = logs;
+    this.details = details;
+  }
+}
+
+/** Gives a result's output, or throws its error as a {@link CodeExecutionError}. */
+export function unwrap<T>(result: CodeNodeResult<T>): T {
+  if (result.ok) return result.output;
+  throw new CodeExecutionError(result.error, result.logs);
+}

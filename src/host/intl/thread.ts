@@ -1,0 +1,42 @@
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '../backend';
+import { addonPath, type Port } from '../native';
+
+/** worker.ts, bundled. Starting from a string works whatever a bundler has done to the files. */
+declare const INTL_WORKER_SOURCE: string;
+
+/** The helper that answers guests' Intl calls with the host's own Intl, off the host's event loop. */
+export class IntlThread {
+  readonly #port: Port;
+  #worker: Worker | undefined;
+
+  constructor(port: Port) {
+    this.#port = port;
+  }
+
+  /** Does nothing if it is running. When it ends, the runs that were waiting for it ask again, which starts another. */
+  start(): Worker | undefined {
+    if (this.#worker) return this.#worker;
+    let reason = 'its thread ended';
+    try {
+      this.#worker = new Worker(INTL_WORKER_SOURCE, {
+        eval: true,
+        name: 'code-node-intl',
+        execArgv: [],
+        env: {},
+        workerData: { addonPath, portId: this.#port.id },
+        resourceLimits: { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 96 },
+      });
+    } catch (error) {
+      this.#port.loseIntlQuestions(messageOf(error));
+      return undefined;
+    }
+    this.#worker.on('error', (error) => (reason = messageOf(error)));
+    this.#worker.on('exit', () => {
+      this.#worker = undefined;
+      this.#port.loseIntlQuestions(reason);
+    });
+    this.#worker.unref();
+    return this.#worker;
+  }
+}

@@ -1,0 +1,114 @@
+import { codeNodeError, messageOf, type Settlement } from '../backend';
+import { escapeControls } from '../escape';
+import { CodeExecutionError } from '../execution-error';
+import { optionChecks, Planner } from '../options';
+import { resultOf, type Runner } from '../runner';
+import type { CodeNodeError, CodeNodeResult, RunOptions } from '../types';
+import * as is from '../validate';
+import { DEFAULT_CODE } from './descriptor';
+
+export interface CoreCodeParams {
+  /** A CommonJS file. Its default export or `module.exports` is called or, if it is no function, is the result. */
+  code?: string | null;
+  /** The code runs as JavaScript either way. */
+  codeType?: 'js' | 'py' | null;
+  /** The function's first argument. Default `{}`. */
+  codeParams?: unknown;
+  /** Each key becomes a global. */
+  globalParams?: Record<string, unknown> | null;
+}
+
+/** Here `modules` defaults to all three. */
+export interface CoreCodeOptions extends RunOptions {
+  /** Gets each console line after `[user] `, when the run ends. Default: the host's console. `false`: nowhere. */
+  echo?: ((line: string) => void) | { log(line: string): void } | false;
+}
+
+export interface BinaryEntry {
+  /** Base64. */
+  data: string;
+  mimeType: string;
+  /** Defaults to the length of the decoded data. */
+  fileSize: number;
+  [field: string]: unknown;
+}
+
+export interface CoreCodeResult {
+  __kind: 'json';
+  /** The result's own `json` if it has `json` or `binary`, and otherwise `{ result, logs }`. */
+  json: unknown;
+  binary?: Record<string, BinaryEntry>;
+}
+
+const OPTIONS = optionChecks({
+  echo: (value, name) =>
+    value === false || typeof value === 'function' || typeof (value as Console | null)?.log === 'function'
+      ? value
+      : is.wrongType(name, 'a function, a console or false', value),
+});
+
+const codeType = is.oneOf('js', 'py');
+
+/** Either alphabet, padded or not, with line breaks or without. */
+function decodedLength(data: unknown): number | undefined {
+  if (typeof data !== 'string') return undefined;
+  const digits = data.replace(/[\r\n]/g, '').replace(/={1,2}$/, '');
+  return digits.length % 4 === 1 || /[^\w+/-]/.test(digits) ? undefined : Math.floor((digits.length * 3) / 4);
+}
+
+function binaryEntry(given: unknown, name: string): BinaryEntry {
+  const entry = is.record(given, name);
+  const length = decodedLength(entry.data) ?? is.wrongType(`${name}.data`, 'base64 text', entry.data);
+  if (typeof entry.mimeType !== 'string' || !entry.mimeType)
+    is.wrongType(`${name}.mimeType`, 'a MIME type', entry.mimeType);
+  return { ...entry, fileSize: entry.fileSize ?? length } as BinaryEntry;
+}
+
+function toItem(settlement: Settlement, result: unknown): CodeNodeResult {
+  if (!settlement.isItem) return resultOf(settlement, { __kind: 'json', json: { result, logs: settlement.logs } });
+  const { json, binary } = Object(result) as { json?: unknown; binary?: unknown };
+  const item: CoreCodeResult = { __kind: 'json', json: json ?? {} };
+  try {
+    if (binary != null) item.binary = is.recordOf(binaryEntry)(binary, 'binary');
+  } catch (error) {
+    return resultOf({ ...settlement, error: codeNodeError(messageOf(error), { kind: 'output' }) }, undefined);
+  }
+  return resultOf(settlement, item);
+}
+
+function reworded(error: CodeNodeError, isPython: boolean): CodeNodeError {
+  if (error.kind === 'crashed') return { ...error, message: `User code worker exited with code ${error.exitCode}` };
+  if (error.kind !== 'syntax' || !isPython) return error;
+  return {
+    ...error,
+    message: `Python is not executed: the code runs as JavaScript, and does not parse. ${error.message}`,
+  };
+}
+
+export function coreCodeExecutor(runner: Runner, defaults: RunOptions) {
+  const planner = new Planner({ modules: ['crypto', 'buffer', 'axios'], ...defaults }, { form: 'commonjs' });
+  return async (params: CoreCodeParams = {}, given: CoreCodeOptions = {}): Promise<CoreCodeResult> => {
+    const code = is.string(is.record(params, 'params').code ?? DEFAULT_CODE, 'code');
+    const isPython = codeType(params.codeType ?? 'js', 'codeType') === 'py';
+    const options = is.fields<CoreCodeOptions>(given, 'options', OPTIONS);
+    const { echo = console, signal } = options;
+    const globals =
+      params.globalParams == null
+        ? options.globals
+        : { ...options.globals, ...is.record(params.globalParams, 'globalParams') };
+
+    const result = await runner.execute(planner.plan(options), {
+      code,
+      inputs: params.codeParams ?? undefined,
+      globals,
+      signal,
+      finish: toItem,
+    });
+    for (const line of echo ? result.logs.map((each) => `[user] ${escapeControls(each)}`) : []) {
+      if (typeof echo === 'function') echo(line);
+      else if (echo) echo.log(line);
+    }
+    if (result.ok) return result.output as CoreCodeResult;
+    throw new CodeExecutionError(reworded(result.error, isPython), result.logs);
+  };
+}

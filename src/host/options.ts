@@ -1,0 +1,127 @@
+// The options that all functions share, and the plan that a run gets from them.
+import { types } from 'node:util';
+import { addon } from './native';
+import { canonicalLocale, canonicalTimeZone } from './region';
+import type { HostFunction, HttpOptions, Limits, RunOptions } from './types';
+import * as is from './validate';
+
+const MAX_MS = 2 ** 31 - 1;
+/** Below V8's longest string. */
+const MAX_BYTES = 2 ** 28;
+const MAX_TIME = 8.64e15;
+
+const duration = is.number((value) => value > 0 && value <= MAX_MS, `above 0 and at most ${MAX_MS}`);
+
+const LIMITS: Record<keyof Limits, is.Check<number>> = {
+  timeoutMs: duration,
+  topLevelTimeoutMs: duration,
+  maxQueueMs: is.between(0, MAX_MS),
+  memoryLimitMb: is.between(1, 16_384),
+  callDepth: is.integer(1, 30_000),
+  maxSourceBytes: is.integer(1, MAX_BYTES),
+  maxInputBytes: is.integer(1, MAX_BYTES),
+  maxOutputBytes: is.integer(1, MAX_BYTES),
+  maxJsonDepth: is.integer(1, 10_000),
+  maxLogLines: is.integer(0, 10_000_000),
+  maxLogLineBytes: is.integer(0, MAX_BYTES / 16),
+  maxLogBytes: is.integer(0, MAX_BYTES / 8),
+  maxHostCalls: is.integer(0, 2 ** 30),
+  maxHostCallBytes: is.integer(1, MAX_BYTES),
+  maxQueuedRuns: is.integer(1, 10_000_000),
+  totalMemoryMb: is.between(16, 2 ** 30),
+};
+
+const origin: is.Check<string> = (value, name) => {
+  const url = URL.canParse(is.string(value, name)) ? new URL(value as string) : undefined;
+  // A path or a wildcard would look like a restriction or a grant that it is not.
+  const isOrigin = url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` && !url.host.includes('*');
+  return isOrigin ? url.origin : is.outOfRange(name, "an origin such as 'https://api.example.com'", value);
+};
+
+const HTTP = new Map<string, is.Check>([
+  ['allow', is.listOf(origin)],
+  ['maxResponseBytes', is.integer(0, MAX_BYTES)],
+  ['maxRedirects', is.integer(0, 100)],
+]);
+
+const OTHERS: Record<Exclude<keyof RunOptions, keyof Limits>, is.Check> = {
+  globals: is.record,
+  language: is.oneOf('javascript', 'typescript'),
+  signal: (value, name) =>
+    typeof (value as AbortSignal | null)?.aborted === 'boolean' && 'addEventListener' in (value as object)
+      ? value
+      : is.wrongType(name, 'an AbortSignal', value),
+  timezone: (value, name) =>
+    canonicalTimeZone(is.string(value, name)) ?? is.outOfRange(name, 'a known IANA time zone', value),
+  locale: (value, name) =>
+    canonicalLocale(is.string(value, name)) ?? is.outOfRange(name, 'a locale that Intl has', value),
+  now: (value, name) =>
+    Math.trunc(is.between(-MAX_TIME, MAX_TIME)(types.isDate(value) ? value.getTime() : value, name)),
+  seed: is.number(Number.isFinite, 'a finite number'),
+  hostFunctions: is.recordOf(is.callable),
+  modules: is.listOf(is.oneOf('crypto', 'buffer', 'axios')),
+  http(value, name) {
+    const http = is.fields<Partial<HttpOptions>>(value, name, HTTP, 'http.');
+    return http.allow ? http : is.wrongType('http.allow', 'an array of origins', undefined);
+  },
+};
+
+/** The checks for a function that takes the shared options and these of its own. */
+export function optionChecks(own: Record<string, is.Check> = {}): ReadonlyMap<string, is.Check> {
+  return new Map(Object.entries({ ...LIMITS, ...OTHERS, ...own }));
+}
+
+export const DEFAULT_LIMITS: Limits = JSON.parse(addon.defaultLimits());
+
+/** How the code is read, and whether it is only checked. */
+export interface Mode {
+  form?: 'script' | 'commonjs';
+  check?: string[];
+}
+
+export interface Plan {
+  /** For the addon, without the closing brace. */
+  settings: string;
+  limits: Limits;
+  hostFunctions: Record<string, HostFunction> | undefined;
+  http: HttpOptions | undefined;
+}
+
+/** Options that the settings do not depend on. */
+const OF_ONE_CALL = new Set(['code', 'inputs', 'inputsJson', 'outputAs', 'globals', 'signal', 'echo']);
+
+/** Makes plans from a sandbox's defaults. Most calls add nothing to those, and share one plan. */
+export class Planner {
+  readonly #defaults: RunOptions;
+  readonly #mode: Mode;
+  #plain: Plan | undefined;
+
+  constructor(defaults: RunOptions, mode: Mode = {}) {
+    this.#defaults = defaults;
+    this.#mode = mode;
+  }
+
+  plan(options: RunOptions): Plan {
+    for (const key in options) {
+      if (!OF_ONE_CALL.has(key)) return this.#make({ ...this.#defaults, ...options });
+    }
+    return (this.#plain ??= this.#make(this.#defaults));
+  }
+
+  #make(options: RunOptions): Plan {
+    const limits: Partial<Limits> = {};
+    for (const key of Object.keys(options) as (keyof Limits)[]) {
+      if (key in LIMITS) limits[key] = options[key];
+    }
+    const { language, timezone, locale, now, seed, modules, hostFunctions, http } = options;
+    const { form, check } = this.#mode;
+    const names = hostFunctions && Object.keys(hostFunctions).map((name) => name.toWellFormed());
+    const settings = { limits, form, check, language, timezone, locale, now, seed, modules, hostFunctions: names };
+    return {
+      settings: JSON.stringify(settings).slice(0, -1),
+      limits: { ...DEFAULT_LIMITS, ...limits },
+      hostFunctions,
+      http,
+    };
+  }
+}

@@ -1,0 +1,92 @@
+// A child process's main script: its argument is `probe`, or the memory that it may use. Its standard input is its
+// channel, both ways.
+import { once } from 'node:events';
+import { writeSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { messageOf } from '../backend';
+import { addon, type Libraries, platform } from '../native';
+import { Connection } from '../thread/connection';
+import { encode, type Field, frameReader, send, ToChild, ToParent } from './frames';
+
+const [task, stage] = process.argv.slice(2) as [string, 'restarted'?];
+const canLock = process.platform === 'linux';
+
+async function serve(): Promise<void> {
+  const channel = new Socket({ fd: 0, readable: true, writable: true });
+  const connection = new Connection(Number(task));
+  const tell = (...fields: Field[]): void => send(channel, encode(fields));
+  /** From the parent's ids to the addon's. */
+  const runs = new Map<number, number>();
+  let libraries: Libraries | undefined;
+
+  const handlers = {
+    [ToChild.libraries](json: string): void {
+      const sources: Record<string, string> = JSON.parse(json);
+      libraries = connection.port.addLibraries(Object.keys(sources), Object.values(sources));
+    },
+    [ToChild.submit](
+      id: number,
+      settings: string,
+      code: string,
+      inputs: string | Uint8Array,
+      globals: string | null,
+    ): void {
+      const run = connection.submit(0, { settings, code, inputs, globals: globals ?? undefined }, libraries, {
+        called: (call, service, payload) => tell(ToParent.called, id, call, service, payload),
+        settled(text, details, logs, stats) {
+          runs.delete(id);
+          tell(
+            ToParent.settled,
+            id,
+            text,
+            details,
+            logs,
+            stats.durationMs,
+            stats.queuedMs,
+            stats.cpuMs,
+            stats.peakMemoryBytes,
+          );
+        },
+      });
+      runs.set(id, run);
+    },
+    [ToChild.reply]: (id: number, call: number, service: number, isDone: number, text: string): void =>
+      connection.reply(runs.get(id) ?? 0, call, service, isDone === 1, text),
+    [ToChild.abort]: (id: number): void => connection.port.abort(runs.get(id) ?? 0),
+    [ToChild.ping]: (): void => tell(ToParent.pong, ...connection.port.census(0)),
+  };
+
+  // The channel closes when the parent ends, however it ends.
+  channel.on('error', () => process.exit(1)).on('close', () => process.exit(0));
+  // musl opens the addon's file again for each thread that loads it, which the lock would refuse.
+  if (platform.endsWith('musl')) await once(connection.intl.start()!, 'message');
+  try {
+    if (canLock) addon.lockDown();
+  } catch (error) {
+    return tell(ToParent.failed, messageOf(error));
+  }
+  channel.on(
+    'data',
+    frameReader(
+      () => Infinity,
+      ([type, ...fields]) => Reflect.apply(handlers[type as 0], undefined, fields),
+    ),
+  );
+  tell(ToParent.ready);
+}
+
+function probe(): void {
+  addon.lockDown();
+  process.exit(0);
+}
+
+try {
+  if (canLock && stage !== 'restarted') addon.restartClean(process.execPath, [__filename, task, 'restarted']);
+  if (task === 'probe') probe();
+} catch (error) {
+  writeSync(1, messageOf(error));
+  process.exit(1);
+}
+// A terminal sends these to the whole group, and a parent that handles them still needs its children.
+for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => {});
+void serve();

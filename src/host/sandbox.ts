@@ -1,0 +1,78 @@
+import { types } from 'node:util';
+import { checker, type CheckOptions, type CheckResult } from './check';
+import { type CoreCodeOptions, type CoreCodeParams, type CoreCodeResult, coreCodeExecutor } from './nodes/core-code';
+import { type CodeNode, codeNodeHandler, type WorkflowRun } from './nodes/handle-code-node';
+import { optionChecks, Planner } from './options';
+import { ProcessBackend } from './process/backend';
+import { Runner } from './runner';
+import { ThreadBackend } from './thread/backend';
+import type { CodeNodeRequest, ExecuteCodeNode, RunOptions, SandboxOptions, SandboxStats } from './types';
+import * as is from './validate';
+
+/** The package's functions, with their own defaults. None of them needs `this`. */
+export interface Sandbox {
+  executeCodeNode: ExecuteCodeNode;
+  handleCodeNode(node: CodeNode, run: WorkflowRun, options?: RunOptions): Promise<boolean>;
+  executeCoreCode(params?: CoreCodeParams, options?: CoreCodeOptions): Promise<CoreCodeResult>;
+  /** Knows the sandbox's globals, grants and libraries, and so does not warn of them. */
+  checkCode(code: string, options?: CheckOptions): Promise<CheckResult>;
+  stats(): SandboxStats;
+  /** Aborts the sandbox's runs and waits for them. Later runs end as `aborted`. */
+  close(): Promise<void>;
+}
+
+const REQUEST = optionChecks({
+  code: is.string,
+  inputs: (value) => value,
+  inputsJson: (value, name) =>
+    typeof value === 'string' || types.isUint8Array(value)
+      ? value
+      : is.wrongType(name, 'a string or a Uint8Array', value),
+  outputAs: is.oneOf('value', 'json'),
+});
+
+const SANDBOX = optionChecks({
+  libraries: is.recordOf(is.string),
+  isolation: is.oneOf('thread', 'process'),
+  processes: is.integer(1, 256),
+  maxRunsPerProcess: is.integer(1, Number.MAX_SAFE_INTEGER),
+});
+
+function checkRequest(given: unknown): CodeNodeRequest {
+  const request = is.fields<CodeNodeRequest>(given, 'The request', REQUEST);
+  is.string(request.code, 'code');
+  if (request.inputs !== undefined && request.inputsJson !== undefined) {
+    throw new TypeError('Give either inputs or inputsJson, not both');
+  }
+  return request;
+}
+
+/** Makes a sandbox whose options are the defaults of its runs. All sandboxes in a process share its threads and memory. */
+export function createSandbox(options: SandboxOptions = {}): Sandbox {
+  const checked = is.fields<SandboxOptions>(options, 'options', SANDBOX);
+  const { libraries = {}, isolation = 'thread', processes, maxRunsPerProcess, ...defaults } = checked;
+  const backend =
+    isolation === 'process'
+      ? new ProcessBackend(libraries, processes, maxRunsPerProcess)
+      : new ThreadBackend(libraries);
+  const runner = new Runner(backend, isolation, defaults);
+  const planner = new Planner(defaults);
+
+  const executeCodeNode = (given: unknown): Promise<unknown> => {
+    try {
+      const request = checkRequest(given);
+      return runner.execute(planner.plan(request), request);
+    } catch (mistake) {
+      return Promise.reject(mistake);
+    }
+  };
+
+  return {
+    executeCodeNode: executeCodeNode as ExecuteCodeNode,
+    handleCodeNode: codeNodeHandler(runner, planner),
+    executeCoreCode: coreCodeExecutor(runner, defaults),
+    checkCode: checker(runner, defaults, Object.keys(libraries)),
+    stats: () => runner.stats(),
+    close: () => runner.close(),
+  };
+}

@@ -1,0 +1,49 @@
+//! The addon's exports. Only the package's own host layer calls them, with arguments that it has validated.
+
+#![deny(unsafe_code)]
+
+mod boundary;
+#[allow(unsafe_code)]
+mod engine;
+mod error;
+mod execute;
+mod guest;
+mod limits;
+mod port;
+mod run;
+mod scheduler;
+#[allow(unsafe_code)]
+mod slot;
+mod source;
+mod sync;
+mod text;
+
+use napi_derive::napi;
+
+/// The version of the package that this binary was built for.
+#[napi]
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The default of each limit, as JSON.
+#[napi(catch_unwind)]
+pub fn default_limits() -> String {
+    serde_json::to_string(&limits::Limits::default()).expect("limits are plain data")
+}
+
+/// Whether the zone database has a zone of this name.
+#[napi(catch_unwind)]
+pub fn knows_time_zone(name: String) -> bool {
+    guest::find_zone(&name).is_some()
+}
+
+/// Replaces this process with `program`, without its descriptors past stderr and unable to set up an io_uring.
+#[napi(catch_unwind)]
+pub fn restart_clean(program: String, args: Vec<String>) -> napi::Result<()> {
+    Err(slot::sys::restart_clean(&program, &args).into())
+}
+
+/// Takes files, sockets and new processes away from this process, for good.
+#[napi(catch_unwind)]
+pub fn lock_down() -> napi::Result<()> {
+    Ok(slot::sys::lock_down()?)
+}

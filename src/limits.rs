@@ -1,0 +1,97 @@
+//! Every limit and its default. A request overrides the fields of [`Limits`] by their camelCase names.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub const KIB: usize = 1 << 10;
+pub const MIB: usize = 1 << 20;
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Limits {
+    pub timeout_ms: f64,
+    pub top_level_timeout_ms: f64,
+    pub max_queue_ms: f64,
+    pub memory_limit_mb: f64,
+    pub call_depth: usize,
+    pub max_source_bytes: usize,
+    pub max_input_bytes: usize,
+    pub max_output_bytes: usize,
+    pub max_json_depth: usize,
+    pub max_log_lines: usize,
+    pub max_log_line_bytes: usize,
+    pub max_log_bytes: usize,
+    pub max_host_calls: u32,
+    pub max_host_call_bytes: usize,
+    pub max_queued_runs: usize,
+    /// `None` stands for [`BUDGET_SHARE`] of what the process may use.
+    pub total_memory_mb: Option<f64>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            timeout_ms: 30_000.0,
+            top_level_timeout_ms: 5_000.0,
+            max_queue_ms: 30_000.0,
+            memory_limit_mb: 128.0,
+            call_depth: 10_000,
+            max_source_bytes: MIB,
+            max_input_bytes: 32 * MIB,
+            max_output_bytes: 32 * MIB,
+            max_json_depth: 1_000,
+            max_log_lines: 1_000,
+            max_log_line_bytes: 64 * KIB,
+            max_log_bytes: 4 * MIB,
+            max_host_calls: 1_000,
+            max_host_call_bytes: 32 * MIB,
+            max_queued_runs: 10_000,
+            total_memory_mb: None,
+        }
+    }
+}
+
+impl Limits {
+    pub fn memory_bytes(&self) -> usize {
+        megabytes(self.memory_limit_mb)
+    }
+
+    pub fn stack_bytes(&self) -> usize {
+        (self.call_depth * STACK_BYTES_PER_CALL).max(256 * KIB)
+    }
+
+    /// Booting is not the guest's work, so it has a clock of its own, which a tiny `timeoutMs` does not starve.
+    pub fn boot_timeout_ms(&self) -> f64 {
+        self.timeout_ms.clamp(1_000.0, 10_000.0)
+    }
+}
+
+pub fn megabytes(count: f64) -> usize {
+    (count * MIB as f64) as usize
+}
+
+pub fn milliseconds(count: f64) -> Duration {
+    Duration::from_nanos((count * 1e6) as u64)
+}
+
+/// The share of the process's usable memory that all runs may hold together.
+pub const BUDGET_SHARE: f64 = 0.5;
+/// A run below this size may use the last eighth of the budget, so big runs cannot lock small ones out.
+pub const SMALL_RUN_BYTES: usize = 4 * MIB;
+/// Over twice what a plain call takes, which leaves room for locals and for recursion through a built-in.
+const STACK_BYTES_PER_CALL: usize = 1_600;
+
+/// Slots that can exist at once, idle ones included.
+pub const MAX_SLOTS: usize = 1_024;
+pub const MAX_IDLE_SLOTS: usize = 32;
+/// Slots that only short runs may use, so long ones cannot hold them all.
+pub const RESERVED_SLOTS: usize = 32;
+
+pub const PROGRAM_CACHE_BYTES: usize = 32 * MIB;
+/// In UTF-16 units, for each of an error's name, message and stack.
+pub const MAX_ERROR_TEXT: usize = MIB;
+/// In UTF-16 units. The Intl thread cannot be interrupted, so this bounds how long one call keeps it.
+pub const MAX_INTL_REQUEST: usize = 64 * KIB;
+/// The URL parser cannot be interrupted either.
+pub const MAX_URL_BYTES: usize = 2 * MIB;

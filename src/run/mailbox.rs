@@ -1,0 +1,92 @@
+//! Events on their way to one JavaScript thread.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::{Logs, Outcome};
+use crate::sync::lock;
+use crate::text::Text;
+
+/// What a run can ask of the host. The host layer knows these by their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Service {
+    HostFunction = 1,
+    Http = 2,
+    Region = 3,
+    Intl = 4,
+    /// A call is waiting for an Intl thread that is not there.
+    StartIntl = 5,
+    /// Not a request: the run has outlived its first slice, and `report_start` asked to be told.
+    Started = 6,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Stats {
+    pub duration: Duration,
+    pub queued: Duration,
+    pub cpu: Duration,
+    pub peak_memory: usize,
+}
+
+pub enum Event {
+    Settled { run: u64, outcome: Outcome, logs: Logs, stats: Stats },
+    Call { run: u64, call: u32, service: Service, payload: Text },
+}
+
+type Wake = Box<dyn Fn() + Send>;
+
+#[derive(Default)]
+struct State {
+    events: Vec<Event>,
+    wake: Option<Wake>,
+    /// The thread will look again without being woken, which saves both sides a system call.
+    is_polling: bool,
+}
+
+#[derive(Default)]
+pub struct Mailbox {
+    state: Mutex<State>,
+    has_events: AtomicBool,
+}
+
+/// A JavaScript thread's mailbox, and that of the Intl thread that serves its runs.
+#[derive(Default)]
+pub struct Host {
+    pub own: Arc<Mailbox>,
+    pub intl: Arc<Mailbox>,
+}
+
+impl Mailbox {
+    /// `wake` is never called once it has been replaced.
+    pub fn set_listener(&self, wake: Option<Wake>) {
+        let mut state = lock(&self.state);
+        (state.wake, state.is_polling) = (wake, false);
+    }
+
+    /// Tells whether a thread is listening.
+    pub fn post(&self, event: Event) -> bool {
+        let mut state = lock(&self.state);
+        state.events.push(event);
+        self.has_events.store(true, Ordering::Release);
+        if !std::mem::replace(&mut state.is_polling, true) {
+            state.wake.iter().for_each(|wake| wake());
+        }
+        state.wake.is_some()
+    }
+
+    pub fn expect_poll(&self) {
+        lock(&self.state).is_polling = true;
+    }
+
+    pub fn has_events(&self) -> bool {
+        self.has_events.load(Ordering::Acquire)
+    }
+
+    pub fn take(&self, will_poll_again: bool) -> Vec<Event> {
+        let mut state = lock(&self.state);
+        state.is_polling = will_poll_again;
+        self.has_events.store(false, Ordering::Release);
+        std::mem::take(&mut state.events)
+    }
+}

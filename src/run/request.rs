@@ -1,0 +1,97 @@
+//! What the host asks for.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Deserialize;
+
+use crate::boundary::Json;
+use crate::engine::Bytecode;
+use crate::limits::Limits;
+use crate::source::{Form, Language};
+use crate::text::{Str, Text};
+
+pub struct Request {
+    pub code: Text,
+    pub inputs: Payload,
+    /// A JSON object.
+    pub globals: Option<Payload>,
+    pub settings: Settings,
+    pub libraries: Option<Arc<Libraries>>,
+}
+
+/// The host layer has validated these.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    pub language: Language,
+    pub form: Form,
+    /// Report on the code without running it. Holds the names that the guest would be given.
+    pub check: Option<Vec<String>>,
+    pub limits: Limits,
+    pub timezone: Option<String>,
+    pub locale: Option<String>,
+    /// Absent until some run has needed it, since finding it out costs the host milliseconds.
+    pub host_region: Option<Region>,
+    pub now: Option<f64>,
+    pub seed: Option<f64>,
+    pub host_functions: Option<Vec<String>>,
+    pub modules: Option<Vec<String>>,
+    /// Lets a parent process tell the runs that a crash has hit from those that were only queued.
+    pub report_start: bool,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Region {
+    pub timezone: String,
+    pub locale: String,
+}
+
+/// JSON, as the host held it.
+pub enum Payload {
+    Text(Text),
+    Utf8(Vec<u8>),
+}
+
+impl Payload {
+    /// Without the byte order mark that a file may begin with.
+    pub fn json(&self) -> Json<'_> {
+        match self {
+            Self::Utf8(bytes) => Json::Utf8(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
+            Self::Text(Text::Utf16(units)) => Json::Text(Str::Utf16(units.strip_prefix(&[0xFEFF]).unwrap_or(units))),
+            Self::Text(text) => Json::Text(text.as_str()),
+        }
+    }
+
+    pub fn exceeds(&self, limit: usize) -> bool {
+        match self {
+            Self::Text(text) => text.as_str().exceeds(limit),
+            Self::Utf8(bytes) => bytes.len() > limit,
+        }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Text(text) => text.heap_bytes(),
+            Self::Utf8(bytes) => bytes.len(),
+        }
+    }
+}
+
+impl Request {
+    pub fn heap_bytes(&self) -> usize {
+        self.code.heap_bytes() + self.inputs.heap_bytes() + self.globals.as_ref().map_or(0, Payload::heap_bytes)
+    }
+}
+
+/// A sandbox's libraries, in the order in which they load.
+pub struct Libraries {
+    /// Tells the images that hold these libraries from all others. Never zero.
+    pub id: u64,
+    pub list: Vec<Library>,
+}
+
+pub struct Library {
+    pub name: String,
+    pub source: String,
+    pub bytecode: OnceLock<Bytecode>,
+}

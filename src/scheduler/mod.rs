@@ -1,0 +1,203 @@
+//! Admits runs, shares the pool's threads among them in slices, and keeps their deadlines.
+//! There is one scheduler for the process, whichever threads and sandboxes the runs come from.
+
+mod pool;
+mod pump;
+mod queues;
+mod slice;
+mod task;
+mod watchdog;
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use tokio::sync::Notify;
+
+use crate::error::{Failure, Kind};
+use crate::run::{Host, Reply, Run, Stats, Verdict};
+use crate::slot::sys::RunnerHandle;
+use crate::sync::lock;
+use pool::Pool;
+use queues::Queues;
+use task::{Clock, Phase, Task};
+
+/// Has a thread of a pool call the function.
+pub type Spawn = Box<dyn Fn(fn()) + Send + Sync>;
+
+struct Running {
+    run: Arc<Run>,
+    clock: Clock,
+    thread: RunnerHandle,
+    slice_end: Instant,
+}
+
+#[derive(Default)]
+struct State {
+    runs: FxHashMap<u64, Arc<Run>>,
+    queues: Queues,
+    running: Vec<Running>,
+    /// Started or queued in libuv.
+    pumps: usize,
+    /// Those that are about to look for work.
+    free_pumps: usize,
+    is_lingering: bool,
+    /// The watchdog will look again within a slice.
+    is_watching: bool,
+}
+
+pub struct Scheduler {
+    state: Mutex<State>,
+    pool: Pool,
+    has_work: AtomicBool,
+    alarm: Notify,
+    spawn: Spawn,
+    max_pumps: usize,
+    pump_lifetime: Duration,
+}
+
+#[derive(Default)]
+pub struct Census {
+    pub running: u32,
+    pub waiting: u32,
+    pub queued: u32,
+}
+
+static SCHEDULER: OnceLock<Scheduler> = OnceLock::new();
+
+impl Scheduler {
+    /// The process's scheduler. The first call starts it, on the pool that `pool` gives along with its size.
+    pub fn get(pool: impl FnOnce() -> io::Result<(Spawn, usize)>) -> io::Result<&'static Self> {
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _one_at_a_time = lock(&STARTING);
+        if let Some(scheduler) = SCHEDULER.get() {
+            return Ok(scheduler);
+        }
+        let (spawn, threads) = pool()?;
+        let timers = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+        std::thread::Builder::new()
+            .name("code-node-watch".into())
+            .spawn(move || timers.block_on(SCHEDULER.wait().watch()))?;
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Ok(SCHEDULER.get_or_init(|| Self {
+            state: Mutex::default(),
+            pool: Pool::default(),
+            has_work: AtomicBool::new(false),
+            alarm: Notify::new(),
+            spawn,
+            // One thread stays free for the host's own I/O. A pool of one is shared by turns instead.
+            max_pumps: threads.saturating_sub(1).clamp(1, cores),
+            pump_lifetime: Duration::from_millis(if threads > 1 { 100 } else { 1 }),
+        }))
+    }
+
+    /// The run's mailbox gets exactly one `Settled` event for it.
+    pub fn submit(&self, run: Run) {
+        let limits = *run.limits();
+        let refuse = |run: &Run, failure| run.settle(Err(failure), Stats::default());
+        if run.request.code.as_str().exceeds(limits.max_source_bytes) {
+            return refuse(&run, Failure::source_too_large(limits.max_source_bytes));
+        }
+        if !run.charge_request() {
+            return refuse(&run, slice::over_budget(&run));
+        }
+        let (run, now) = (Arc::new(run), Instant::now());
+        let task = Task::new(run.clone(), now);
+        let mut state = lock(&self.state);
+        if state.queues.unstarted() >= limits.max_queued_runs {
+            drop(state);
+            let what = "Too many runs are waiting to start";
+            return refuse(&run, Failure::over_limit(Kind::Overloaded, what, "maxQueuedRuns", limits.max_queued_runs));
+        }
+        state.runs.insert(run.id, run);
+        state.queues.push(task, now);
+        self.announce_work(state);
+    }
+
+    /// `is_answer` tells the answer to a question from the reply to a call.
+    pub fn reply(&self, run: u64, reply: Reply, is_answer: bool) {
+        let Some(target) = lock(&self.state).runs.get(&run).cloned() else { return };
+        target.deliver(reply, is_answer);
+        let mut state = lock(&self.state);
+        state.queues.wake(run, Instant::now());
+        self.announce_work(state);
+    }
+
+    pub fn abort(&self, run: u64) {
+        let state = lock(&self.state);
+        state.runs.get(&run).into_iter().for_each(|run| run.doom(Failure::aborted()));
+        self.sweep_soon(state);
+    }
+
+    pub fn abort_all(&self, host: &Arc<Host>) {
+        self.runs_of(host).iter().for_each(|run| run.doom(Failure::aborted()));
+        self.sweep_soon(lock(&self.state));
+    }
+
+    /// Tells the runs that wait for the host's Intl thread that it is gone.
+    pub fn lose_intl_questions(&self, host: &Arc<Host>, reason: &str) {
+        host.intl.take(false);
+        for run in self.runs_of(host) {
+            if let Some(call) = run.intl_question() {
+                self.reply(run.id, Reply { call, verdict: Verdict::Lost, text: reason.into() }, true);
+            }
+        }
+    }
+
+    /// Drops the idle slots that hold these libraries.
+    pub fn forget_libraries(&self, id: u64) {
+        self.pool.forget_libraries(id);
+    }
+
+    pub fn census(&self, host: &Arc<Host>, sandbox: u32) -> Census {
+        let state = lock(&self.state);
+        let held = state.queues.tasks().map(|task| (&task.run, task.clock.phase));
+        let all = held.chain(state.running.iter().map(|running| (&running.run, Phase::Running)));
+        let mut census = Census::default();
+        for (_, phase) in all.filter(|(run, _)| run.sandbox == sandbox && Arc::ptr_eq(&run.host, host)) {
+            *match phase {
+                Phase::Running => &mut census.running,
+                Phase::Waiting => &mut census.waiting,
+                Phase::Queued => &mut census.queued,
+            } += 1;
+        }
+        census
+    }
+
+    fn runs_of(&self, host: &Arc<Host>) -> Vec<Arc<Run>> {
+        lock(&self.state).runs.values().filter(|run| Arc::ptr_eq(&run.host, host)).cloned().collect()
+    }
+
+    fn sweep_soon(&self, mut state: std::sync::MutexGuard<State>) {
+        state.queues.expire_by(Instant::now());
+        if !state.is_watching {
+            self.alarm.notify_one();
+        }
+    }
+
+    /// The flag is raised after the unlock, so a lingering pump does not run into the lock and go to sleep on it.
+    fn announce_work(&self, mut state: std::sync::MutexGuard<State>) {
+        self.add_pumps(&mut state);
+        let is_runnable = state.queues.runnable() > 0;
+        drop(state);
+        if is_runnable {
+            self.has_work.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn add_pumps(&self, state: &mut State) {
+        while state.pumps < self.max_pumps && state.free_pumps < state.queues.runnable() {
+            state.pumps += 1;
+            state.free_pumps += 1;
+            (self.spawn)(|| SCHEDULER.wait().pump());
+            if !std::mem::replace(&mut state.is_watching, true) {
+                self.alarm.notify_one();
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

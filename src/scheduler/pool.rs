@@ -1,0 +1,71 @@
+//! Clean slots, kept for their images.
+
+use std::io;
+use std::sync::Mutex;
+
+use crate::execute::ImageKey;
+use crate::limits::{MAX_IDLE_SLOTS, MIB};
+use crate::run::Run;
+use crate::slot::Slot;
+use crate::sync::lock;
+
+/// With this many idle slots, one that has more modules than a run needs is used rather than yet another booted.
+const PLENTY: usize = 8;
+/// Reserving address space is free, so smaller limits share the slots of this one.
+const SMALLEST_CAPACITY: usize = 128 * MIB;
+
+pub struct PooledSlot {
+    pub slot: Slot,
+    key: ImageKey,
+    capacity: usize,
+}
+
+/// The most recently used is last.
+#[derive(Default)]
+pub struct Pool(Mutex<Vec<PooledSlot>>);
+
+impl Pool {
+    /// A slot whose image suits the run, or a new one that has no image yet.
+    pub fn take(&self, run: &Run) -> io::Result<PooledSlot> {
+        let key = ImageKey::of(run);
+        let capacity = run.limits().memory_bytes().next_power_of_two().max(SMALLEST_CAPACITY);
+        let suits = |idle: &PooledSlot| {
+            (idle.capacity, idle.key.libraries) == (capacity, key.libraries) && key.modules & !idle.key.modules == 0
+        };
+        let mut idle = lock(&self.0);
+        let exact = idle.iter().rposition(|idle| suits(idle) && idle.key == key);
+        if let Some(index) = exact.or_else(|| idle.iter().rposition(suits).filter(|_| idle.len() >= PLENTY)) {
+            return Ok(idle.remove(index));
+        }
+        drop(idle);
+        // Idle slots must not be what keeps a run out of the budget.
+        while crate::slot::memory_in_use() > run.budget / 2 && self.drop_oldest() {}
+        Ok(PooledSlot { slot: Slot::new(capacity)?, key, capacity })
+    }
+
+    fn drop_oldest(&self) -> bool {
+        let mut idle = lock(&self.0);
+        let oldest = (!idle.is_empty()).then(|| idle.remove(0));
+        drop(idle);
+        oldest.is_some()
+    }
+
+    /// Resets a slot for the next run. One whose boot did not finish is dropped.
+    pub fn give_back(&self, mut used: PooledSlot) {
+        if used.slot.has_image() {
+            used.slot.reset();
+            let mut idle = lock(&self.0);
+            idle.push(used);
+            let is_over = idle.len() > MAX_IDLE_SLOTS;
+            drop(idle);
+            if is_over {
+                self.drop_oldest();
+            }
+        }
+    }
+
+    pub fn forget_libraries(&self, id: u64) {
+        let dropped: Vec<_> = lock(&self.0).extract_if(.., |idle| idle.key.libraries == id).collect();
+        drop(dropped);
+    }
+}

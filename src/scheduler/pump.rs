@@ -1,0 +1,140 @@
+//! A pump is one libuv work item. It serves the queues until they are empty or its time is up.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::MutexGuard;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use super::pool::PooledSlot;
+use super::queues::Work;
+use super::slice::{Turn, run_slice};
+use super::task::{Phase, Task};
+use super::{Running, Scheduler, State};
+use crate::error::Failure;
+use crate::limits::MIB;
+use crate::run::Outcome;
+use crate::slot::sys::Runner;
+use crate::sync::lock;
+
+/// Waking a thread costs several small calls, so an idle pump looks out for the next one this long.
+const LINGER: Duration = Duration::from_micros(150);
+
+type Locked<'a> = MutexGuard<'a, State>;
+
+impl Scheduler {
+    pub(super) fn pump(&self) {
+        let thread = Runner::enter();
+        crate::source::warm_up();
+        let retire_at = Instant::now() + self.pump_lifetime;
+        let mut state = lock(&self.state);
+        let mut may_linger = false;
+        loop {
+            let now = Instant::now();
+            let work = if now < retire_at { state.queues.next(now) } else { None };
+            let Some(work) = work else {
+                if !std::mem::take(&mut may_linger) || state.is_lingering || now >= retire_at {
+                    break;
+                }
+                state = self.linger(state, now);
+                continue;
+            };
+            may_linger = true;
+            state.free_pumps -= 1;
+            self.add_pumps(&mut state);
+            state = match work {
+                Work::Run(task) => self.take_turn(state, task, &thread, now),
+                Work::Clean(slot) => {
+                    drop(state);
+                    let mut state = self.clean(Some(slot));
+                    state.queues.account(false, now.elapsed());
+                    state.free_pumps += 1;
+                    state
+                }
+            };
+        }
+        // A successor queues behind the host's own work, which so gets its turn even on a pool of one thread.
+        state.pumps -= 1;
+        state.free_pumps -= 1;
+        self.add_pumps(&mut state);
+    }
+
+    fn linger<'a>(&'a self, mut state: Locked<'a>, now: Instant) -> Locked<'a> {
+        state.is_lingering = true;
+        self.has_work.store(false, Ordering::Relaxed);
+        drop(state);
+        while !self.has_work.load(Ordering::Relaxed) && now.elapsed() < LINGER {
+            std::thread::yield_now();
+        }
+        let mut state = lock(&self.state);
+        state.is_lingering = false;
+        state
+    }
+
+    fn take_turn<'a>(
+        &'a self,
+        mut state: Locked<'a>,
+        mut task: Box<Task>,
+        thread: &Runner,
+        start: Instant,
+    ) -> Locked<'a> {
+        let was_short = task.is_short();
+        task.clock.enter(Phase::Running, start);
+        let slice_end = (start + task.credit).min(task.clock.expiry(&task.run));
+        state.running.push(Running { run: task.run.clone(), clock: task.clock, thread: thread.handle(), slice_end });
+        drop(state);
+
+        let turn = catch_unwind(AssertUnwindSafe(|| run_slice(&mut task, &self.pool, thread, slice_end)));
+        let turn = turn.unwrap_or_else(|_| Turn::Over(Err(Failure::internal())));
+
+        let mut state = lock(&self.state);
+        let now = Instant::now();
+        state.running.retain(|running| running.run.id != task.run.id);
+        state.queues.account(was_short, now - start);
+        task.clock.enter(Phase::Running, now);
+        task.credit = if now >= slice_end { Duration::ZERO } else { slice_end - now };
+        let turn = match turn {
+            Turn::Over(outcome) => return self.finish(state, task, outcome, now),
+            turn => turn,
+        };
+        if let Some(failure) = task.clock.verdict(&task.run, now).cloned() {
+            return self.finish(state, task, Err(failure), now);
+        }
+        let must_be_admitted = !task.is_short() || matches!(turn, Turn::Committing);
+        let wants_to_stay = must_be_admitted || matches!(turn, Turn::Waiting);
+        if wants_to_stay && !state.queues.try_admit(&task) && must_be_admitted {
+            state.queues.put_aside(task, now);
+        } else if matches!(turn, Turn::Waiting) && !task.run.has_news() {
+            state.queues.park(task, now);
+        } else {
+            state.queues.push(task, now);
+        }
+        state.free_pumps += 1;
+        state
+    }
+
+    /// The host hears first. The reset overlaps with its reading of the result.
+    fn finish<'a>(&'a self, mut state: Locked<'a>, mut task: Box<Task>, outcome: Outcome, now: Instant) -> Locked<'a> {
+        state.queues.retire(&task);
+        state.runs.remove(&task.run.id);
+        // After a quick reset this pump is back sooner than another could wake.
+        let is_quick = task.clock.stats.peak_memory < 16 * MIB;
+        state.free_pumps += usize::from(is_quick);
+        drop(state);
+        task.clock.settle(&task.run, outcome, now);
+        let slot = task.slot.take();
+        drop(task);
+        let mut state = self.clean(slot);
+        state.free_pumps += usize::from(!is_quick);
+        state
+    }
+
+    pub(super) fn clean(&self, slot: Option<PooledSlot>) -> Locked<'_> {
+        if let Some(slot) = slot {
+            // A slot that could not be reset has been dropped, which is as good.
+            let _ = catch_unwind(AssertUnwindSafe(|| self.pool.give_back(slot)));
+        }
+        let mut state = lock(&self.state);
+        state.queues.slots_in_use -= 1;
+        state
+    }
+}

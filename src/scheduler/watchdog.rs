@@ -1,0 +1,66 @@
+//! The thread that keeps the deadlines when nothing else would: it interrupts a slice that is overdue, and ends runs
+//! that expire without a thread. No guest code runs on it.
+
+use std::time::{Duration, Instant};
+
+use super::Scheduler;
+use super::task::SLICE;
+use crate::slot::sys::RESUMES_AFTER_INTERRUPT;
+use crate::sync::lock;
+
+/// The engine normally polls well within this of a slice's end.
+const GRACE: Duration = Duration::from_micros(300);
+/// A doomed run whose thread has not come back by now is settled without it.
+const STUCK_AFTER: Duration = Duration::from_millis(20);
+
+impl Scheduler {
+    pub(super) async fn watch(&self) {
+        loop {
+            match self.inspect() {
+                Some(next) => drop(tokio::time::timeout_at(next.into(), self.alarm.notified()).await),
+                None => self.alarm.notified().await,
+            }
+        }
+    }
+
+    /// Returns when to look again.
+    fn inspect(&self) -> Option<Instant> {
+        let mut state = lock(&self.state);
+        let now = Instant::now();
+        // A pump leaves this list under the lock, so each thread here is still a runner.
+        for running in state.running.iter().filter(|running| now > running.slice_end + GRACE) {
+            let verdict = running.clock.verdict(&running.run, now);
+            if RESUMES_AFTER_INTERRUPT || verdict.is_some() {
+                running.thread.interrupt();
+            }
+            if let Some(failure) = verdict.filter(|_| now > running.slice_end + STUCK_AFTER) {
+                running.clock.settle(&running.run, Err(failure.clone()), now);
+            }
+        }
+        if state.queues.next_expiry.is_some_and(|expiry| now >= expiry) {
+            let ended = state.queues.take_ended(now);
+            ended.iter().for_each(|task| drop(state.runs.remove(&task.run.id)));
+            drop(state);
+            for task in ended {
+                let failure = task.run.doomed().expect("it has a verdict").clone();
+                task.clock.settle(&task.run, Err(failure), now);
+            }
+            state = lock(&self.state);
+        }
+        // Cleaning alone starts no pump: the process may be exiting, and libuv's pool already gone.
+        while state.pumps == 0
+            && let Some(slot) = state.queues.dirty.pop()
+        {
+            drop(state);
+            state = self.clean(Some(slot));
+            self.add_pumps(&mut state);
+        }
+        self.add_pumps(&mut state);
+        state.is_watching = state.pumps > 0;
+        if state.is_watching {
+            Some(now + SLICE / 2)
+        } else {
+            state.queues.next_expiry.filter(|_| !state.runs.is_empty())
+        }
+    }
+}

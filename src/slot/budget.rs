@@ -1,0 +1,48 @@
+//! The memory that all runs in the process hold together.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::limits::SMALL_RUN_BYTES;
+
+static IN_USE: AtomicUsize = AtomicUsize::new(0);
+
+pub fn memory_in_use() -> usize {
+    IN_USE.load(Ordering::Relaxed)
+}
+
+/// One holder's part of the total, given back on drop.
+#[derive(Default)]
+pub struct Charge(AtomicUsize);
+
+impl Charge {
+    pub fn bytes(&self) -> usize {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Raises the charge to `bytes`, unless the total would then pass `budget`.
+    pub fn raise(&self, bytes: usize, budget: usize) -> bool {
+        let more = bytes.saturating_sub(self.bytes());
+        let ceiling = if bytes <= SMALL_RUN_BYTES { budget } else { budget - budget / 8 };
+        let add = |total: usize| Some(total + more).filter(|&total| total <= ceiling);
+        let fits = more == 0 || IN_USE.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok();
+        if fits {
+            self.0.fetch_add(more, Ordering::Relaxed);
+        }
+        fits
+    }
+
+    /// Sets the charge whatever the total, for memory that is given back or cannot be refused.
+    pub fn set(&self, bytes: usize) {
+        let before = self.bytes();
+        if before != bytes {
+            self.0.store(bytes, Ordering::Relaxed);
+            IN_USE.fetch_add(bytes.wrapping_sub(before), Ordering::Relaxed);
+        }
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.set(0);
+    }
+}

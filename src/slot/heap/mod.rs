@@ -1,0 +1,199 @@
+//! A slot's heap. Allocation never fails: it ends the run, so no out-of-memory path of the engine ever executes.
+
+mod meter;
+mod pages;
+
+use std::alloc::Layout;
+use std::cell::{Cell, UnsafeCell};
+use std::io;
+use std::ptr::{NonNull, null_mut};
+use std::rc::Rc;
+
+use dlmalloc::Dlmalloc;
+
+use super::{Ending, end, outside, sys};
+use crate::limits::{KIB, MIB};
+use meter::{Meter, Pressure};
+use pages::{Pages, Supply};
+
+/// What the allocator adds to a block, near enough.
+const BLOCK_OVERHEAD: usize = 16;
+const LARGE_BLOCK: usize = 256 * KIB;
+/// A multiple of the page size on every platform.
+const PAGE: usize = 64 * KIB;
+
+/// What a body may hold: by itself, and together with all other runs.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub limit: usize,
+    pub budget: usize,
+}
+
+/// Lies at the start of the range, so the image restores it.
+struct Header {
+    allocator: UnsafeCell<Dlmalloc<Supply>>,
+    root: Cell<*mut ()>,
+    alarm: Cell<Option<NonNull<i32>>>,
+}
+
+pub struct Heap {
+    header: *const Header,
+    /// An `Rc` since the allocator points at it.
+    pages: Rc<Pages>,
+    meter: Meter,
+}
+
+impl Heap {
+    pub(super) fn new(limit: usize) -> io::Result<Self> {
+        // Room for the limit, for an overdraft, for holes between blocks, and for the image with its libraries.
+        let pages = Rc::new(Pages::new(3 * limit + 128 * MIB, size_of::<Header>().next_multiple_of(64))?);
+        let mut allocator = Dlmalloc::new_with_allocator(Supply(Rc::as_ptr(&pages)));
+        // Every byte that the allocator takes is reset after each run, so it takes few at a time.
+        allocator.set_granularity(8 * KIB);
+        let header = pages.start.cast::<Header>();
+        let fresh = Header { allocator: allocator.into(), root: Cell::new(null_mut()), alarm: Cell::new(None) };
+        // SAFETY: the pages' first bytes are committed, aligned and set aside for the header.
+        unsafe { header.write(fresh) };
+        Ok(Self { header, pages, meter: Meter::default() })
+    }
+
+    #[inline]
+    fn header(&self) -> &Header {
+        // SAFETY: `new` wrote it, and a restore only puts an earlier state of it back.
+        unsafe { &*self.header }
+    }
+
+    #[inline]
+    fn with_allocator<T>(&self, action: impl FnOnce(&mut Dlmalloc<Supply>) -> T) -> T {
+        // SAFETY: only the slot's own code allocates here, and the allocator never calls back into itself.
+        action(unsafe { &mut *self.header().allocator.get() })
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, block: *mut u8) -> bool {
+        block.addr().wrapping_sub(self.pages.start.addr()) < self.pages.reserved
+    }
+
+    #[inline]
+    fn count(&self, size: usize) {
+        match self.meter.add(size) {
+            Pressure::None => {}
+            Pressure::Hopeless => end(Ending::Memory),
+            Pressure::CollectSoon => {
+                if let Some(alarm) = self.header().alarm.get() {
+                    // SAFETY: `set_alarm` was promised a counter that lives as long as the image.
+                    unsafe { alarm.write(0) };
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn allocate(&self, layout: Layout) -> *mut u8 {
+        self.count(layout.size() + BLOCK_OVERHEAD);
+        // SAFETY: any size and power-of-two alignment may be asked for.
+        self.with_allocator(|allocator| unsafe { allocator.malloc(layout.size(), layout.align()) })
+    }
+
+    /// # Safety
+    /// `block` came from this heap with this `size`, and is not used again.
+    #[inline]
+    pub unsafe fn free(&self, block: *mut u8, size: usize) {
+        self.meter.remove(size + BLOCK_OVERHEAD);
+        // SAFETY: the caller vouches for the block.
+        unsafe {
+            self.with_allocator(|allocator| allocator.c_free(block));
+            self.give_back(block, size);
+        }
+    }
+
+    /// # Safety
+    /// `block` came from this heap with this `layout`, and is not used again.
+    pub unsafe fn reallocate(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        let growth = size.saturating_sub(layout.size());
+        self.count(growth);
+        self.meter.remove(layout.size().saturating_sub(size));
+        // SAFETY: the caller vouches for the block, and the spare one is freed unused.
+        let moved = self.with_allocator(|allocator| unsafe {
+            if growth >= LARGE_BLOCK {
+                // The last block can grow in place only into room that the allocator has already taken.
+                let spare = allocator.c_malloc(growth + 64);
+                allocator.c_free(spare);
+            }
+            allocator.realloc(block, layout.size(), layout.align(), size)
+        });
+        if moved != block {
+            // SAFETY: the old block has just been freed.
+            unsafe { self.give_back(block, layout.size()) };
+        }
+        moved
+    }
+
+    /// Once holes have spread the heap past its limit, returns a large block's pages, so they stop being resident.
+    ///
+    /// # Safety
+    /// The block has just been freed.
+    #[inline]
+    unsafe fn give_back(&self, block: *mut u8, size: usize) {
+        if size >= LARGE_BLOCK && self.pages.used() > self.meter.limit() / 2 {
+            // The allocator keeps its links in a free block's first and last bytes.
+            let first = block.map_addr(|address| (address + 128).next_multiple_of(PAGE));
+            let len = (block.addr() + size - 128 - first.addr()) / PAGE * PAGE;
+            // SAFETY: the range is the unused middle of a free block.
+            outside(|| unsafe { sys::discard(first, len) });
+        }
+    }
+
+    /// A pointer kept in the image, from which the engine finds its state.
+    #[inline]
+    pub fn root(&self) -> &Cell<*mut ()> {
+        &self.header().root
+    }
+
+    /// Has the heap set `counter` to zero whenever it wants [`Heap::collect_if_due`] called.
+    ///
+    /// # Safety
+    /// `counter` lies in this heap and is never freed.
+    pub unsafe fn set_alarm(&self, counter: NonNull<i32>) {
+        self.header().alarm.set(Some(counter));
+    }
+
+    pub fn collect_if_due(&self, collect: impl FnOnce()) {
+        if self.meter.is_collection_due() && !self.meter.collect(collect) {
+            end(Ending::Memory);
+        }
+    }
+
+    pub fn is_overdrawn(&self) -> bool {
+        self.meter.is_overdrawn()
+    }
+
+    pub(super) fn allow(&self, allowance: Allowance) {
+        self.meter.start(allowance.limit);
+        self.pages.budget.set(allowance.budget);
+    }
+
+    pub(super) fn budget(&self) -> usize {
+        self.pages.budget.get()
+    }
+
+    pub(super) fn peak(&self) -> usize {
+        self.meter.peak()
+    }
+
+    pub(super) fn keep_image(&self) {
+        self.pages.keep_image();
+        self.meter.keep_image();
+    }
+
+    pub(super) fn has_image(&self) -> bool {
+        self.pages.has_image()
+    }
+
+    /// # Safety
+    /// Nothing may point into the heap but what the image itself holds.
+    pub(super) unsafe fn restore(&self) {
+        // SAFETY: passed on to the caller.
+        unsafe { self.pages.restore() };
+    }
+}

@@ -1,0 +1,163 @@
+//! A slot is a heap and a stack that can be thrown away. To end a run, never resume it, and reset the slot.
+//!
+//! Code on a slot's stack is *inside*. There every allocation, Rust's as much as the engine's, comes from the slot's
+//! heap, and the code may be suspended, moved to another thread or dropped at any instruction. So inside code obeys
+//! two rules, which the compiler cannot check:
+//!
+//! 1. It touches locks, thread-locals, lazy statics and anything else that outlives the run only within [`outside`].
+//! 2. Nothing allocated inside is stored outside, and nothing allocated outside is owned by inside code. Data crosses
+//!    by being copied.
+
+mod allocator;
+mod budget;
+mod control;
+mod heap;
+mod stack;
+pub mod sys;
+
+use std::any::Any;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Once};
+use std::time::Instant;
+
+use corosensei::{Coroutine, CoroutineResult};
+
+pub use budget::{Charge, memory_in_use};
+use control::Control;
+pub use control::{end, outside, pause, tick};
+pub use heap::{Allowance, Heap};
+use stack::Stack;
+
+/// Why control came back from a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Finished,
+    SliceOver,
+    /// Has nothing to do until the host answers.
+    Waiting,
+    /// Is about to do something that could not be repeated unnoticed.
+    Committing,
+    Ended(Ending),
+}
+
+/// A stop after which the code cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Memory,
+    Budget,
+    Stack,
+    Panic,
+}
+
+/// The heap of the slot that this code runs on.
+#[inline]
+pub fn heap() -> &'static Heap {
+    &Control::current().expect("the code runs on a slot").heap
+}
+
+pub struct Slot {
+    coroutine: Option<Coroutine<(), Stop, Stop, stack::Lease>>,
+    /// Owned here, not by the coroutine, whose destructors may never run.
+    context: Option<Arc<dyn Any + Send + Sync>>,
+    resumable: bool,
+    stack: Stack,
+    /// An `Arc` since signal handlers and inside code point at it while the slot moves.
+    control: Arc<Control>,
+}
+
+// SAFETY: inside code keeps nothing that belongs to a thread (rule 1), and `control` is used only by the thread that
+// has the slot.
+unsafe impl Send for Slot {}
+
+impl Slot {
+    /// A slot for runs that may hold up to `memory_limit` bytes.
+    pub fn new(memory_limit: usize) -> io::Result<Self> {
+        static HANDLERS: Once = Once::new();
+        HANDLERS.call_once(|| {
+            sys::install_handlers();
+            control::install_panic_hook();
+        });
+        let stack = Stack::new()?;
+        #[expect(clippy::arc_with_non_send_sync, reason = "see the Send impl")]
+        let control = Arc::new(Control::new(Heap::new(memory_limit)?, stack.floor()));
+        stack.attach(&control);
+        Ok(Self { coroutine: None, context: None, resumable: false, stack, control })
+    }
+
+    /// Readies `body` to run inside, on the heap as it stands. The body follows the module's two rules.
+    pub fn start<T: Send + Sync + 'static>(&mut self, allowance: Allowance, context: Arc<T>, body: fn(&T)) {
+        assert!(self.coroutine.is_none(), "the slot is reset before it starts again");
+        self.control.heap.allow(allowance);
+        let (control, shared) = (Arc::as_ptr(&self.control), Arc::as_ptr(&context));
+        self.context = Some(context);
+        let coroutine = Coroutine::with_stack(self.stack.lease(), move |yielder, ()| {
+            // SAFETY: the slot holds both `Arc`s for as long as it holds the coroutine.
+            let (control, shared) = unsafe { (&*control, &*shared) };
+            control.enter(yielder);
+            if catch_unwind(AssertUnwindSafe(|| body(shared))).is_err() {
+                end(Ending::Panic);
+            }
+            control.hold();
+            Stop::Finished
+        });
+        self.control.prepare(coroutine.trap_handler());
+        self.coroutine = Some(coroutine);
+        self.resumable = true;
+    }
+
+    /// Runs until the body stops or, if it calls [`tick`] or is interrupted, until `slice_end`.
+    /// Takes the thread's [`sys::Runner`] as proof that faults and interrupts can be handled on it.
+    pub fn resume(&mut self, _thread: &sys::Runner, slice_end: Instant) -> Stop {
+        let coroutine = self.coroutine.as_mut().filter(|_| self.resumable).expect("the slot has a body to resume");
+        self.control.set_slice_end(slice_end);
+        let (CoroutineResult::Yield(stop) | CoroutineResult::Return(stop)) = coroutine.resume(());
+        self.resumable = !matches!(stop, Stop::Finished | Stop::Ended(_));
+        if self.resumable && !self.stack.charge_depth(self.control.heap.budget()) {
+            self.resumable = false;
+            return Stop::Ended(Ending::Budget);
+        }
+        stop
+    }
+
+    /// Makes the heap that a finished body left the state that every reset returns to.
+    pub fn keep_image(&mut self) {
+        assert!(self.coroutine.as_ref().is_some_and(Coroutine::done), "an image is taken of a finished body");
+        self.abandon();
+        self.control.heap.keep_image();
+    }
+
+    pub fn has_image(&self) -> bool {
+        self.control.heap.has_image()
+    }
+
+    /// The most that the body held against its limit.
+    pub fn peak_bytes(&self) -> usize {
+        self.control.heap.peak()
+    }
+
+    /// Forgets the body, wherever it stopped, and restores the image.
+    pub fn reset(&mut self) {
+        self.abandon();
+        self.stack.reset();
+        // SAFETY: with the coroutine gone, nothing points into the heap (rule 2).
+        unsafe { self.control.heap.restore() };
+    }
+
+    fn abandon(&mut self) {
+        if let Some(mut coroutine) = self.coroutine.take() {
+            // SAFETY: what the frames own lives in the slot's heap (rule 2), so skipping their destructors loses nothing.
+            unsafe { coroutine.force_reset() };
+        }
+        self.context = None;
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.abandon();
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,86 @@
+//! The seccomp filter that an isolated child process puts on all of its threads.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
+
+/// Calls that work only on the process's own memory, threads and clocks, or on descriptors that it already has.
+#[rustfmt::skip]
+const ALLOWED: &[libc::c_long] = {
+    use libc::*;
+    &[
+        SYS_read, SYS_readv, SYS_write, SYS_writev, SYS_recvmsg, SYS_close, SYS_shutdown, SYS_fstat,
+        SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2, SYS_pipe2, SYS_ppoll,
+        SYS_brk, SYS_mmap, SYS_mremap, SYS_munmap, SYS_mprotect, SYS_madvise, SYS_pkey_mprotect, SYS_membarrier,
+        SYS_futex, SYS_sched_yield, SYS_sched_getaffinity, SYS_set_robust_list, SYS_rseq, SYS_exit, SYS_exit_group,
+        SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
+        SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
+        SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getrandom, SYS_getrusage,
+        #[cfg(target_arch = "x86_64")] SYS_epoll_wait,
+        #[cfg(target_arch = "x86_64")] SYS_poll,
+    ]
+};
+
+fn argument(index: u8, operator: SeccompCmpOp, value: u64) -> Result<SeccompRule, seccompiler::BackendError> {
+    SeccompRule::new(vec![SeccompCondition::new(index, SeccompCmpArgLen::Dword, operator, value)?])
+}
+
+fn compile(
+    rules: BTreeMap<i64, Vec<SeccompRule>>,
+    listed: SeccompAction,
+    unlisted: SeccompAction,
+) -> Result<BpfProgram, seccompiler::BackendError> {
+    SeccompFilter::new(rules, unlisted, listed, std::env::consts::ARCH.try_into()?)?.try_into()
+}
+
+fn filters() -> Result<[BpfProgram; 2], seccompiler::BackendError> {
+    let one_of = |index, values: &[u64]| -> Result<Vec<_>, _> {
+        values.iter().map(|&value| argument(index, SeccompCmpOp::Eq, value)).collect()
+    };
+    let thread = libc::CLONE_THREAD as u64;
+    let flags = [libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_SETFL].map(|command| command as u64);
+    let mut rules: BTreeMap<_, _> = ALLOWED.iter().map(|&call| (call, Vec::new())).collect();
+    rules.extend([
+        (libc::SYS_clone, vec![argument(0, SeccompCmpOp::MaskedEq(thread), thread)?]),
+        (libc::SYS_clone3, Vec::new()),
+        (libc::SYS_tgkill, one_of(0, &[std::process::id().into()])?),
+        (libc::SYS_fcntl, one_of(1, &flags)?),
+        (libc::SYS_ioctl, one_of(1, &[libc::FIONBIO as _])?),
+    ]);
+    // A filter cannot read clone3's flags. Told that the call does not exist, glibc starts its threads with clone.
+    Ok([hiding(libc::SYS_clone3)?, compile(rules, SeccompAction::Allow, SeccompAction::Errno(libc::EPERM as u32))?])
+}
+
+/// A filter under which this one call seems not to exist.
+fn hiding(call: libc::c_long) -> Result<BpfProgram, seccompiler::BackendError> {
+    compile(BTreeMap::from([(call, Vec::new())]), SeccompAction::Errno(libc::ENOSYS as u32), SeccompAction::Allow)
+}
+
+/// Returns only if it fails. What is sent through an io_uring passes no filter, and libuv sets one up before any script
+/// runs and cannot do without it afterwards. So Node must start a second time, with io_uring already gone.
+pub fn restart_clean(program: &str, args: &[String]) -> io::Error {
+    let prepare = || {
+        let filter = hiding(libc::SYS_io_uring_setup).map_err(io::Error::other)?;
+        seccompiler::apply_filter(&filter).map_err(io::Error::other)?;
+        for entry in std::fs::read_dir("/proc/self/fd")? {
+            let descriptor = entry?.file_name().to_string_lossy().parse().map_err(io::Error::other)?;
+            // SAFETY: it only sets whether the descriptor survives the exec.
+            unsafe { libc::fcntl(descriptor, libc::F_SETFD, if descriptor > 2 { libc::FD_CLOEXEC } else { 0 }) };
+        }
+        Ok(())
+    };
+    prepare().err().unwrap_or_else(|| Command::new(program).args(args).env_clear().exec())
+}
+
+/// Sets no_new_privs, then refuses every call that is not listed, with EPERM. It cannot be undone.
+pub fn lock_down() -> io::Result<()> {
+    for filter in filters().map_err(io::Error::other)? {
+        seccompiler::apply_filter_all_threads(&filter).map_err(io::Error::other)?;
+    }
+    Ok(())
+}

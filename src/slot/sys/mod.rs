@@ -1,0 +1,33 @@
+//! Every call to the operating system and to libuv.
+
+#[cfg(target_os = "linux")]
+mod lockdown;
+mod threadpool;
+#[cfg(unix)]
+mod unix_memory;
+#[cfg(unix)]
+mod unix_signals;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(target_os = "linux")]
+pub use lockdown::{lock_down, restart_clean};
+pub use threadpool::ThreadPool;
+#[cfg(windows)]
+pub use windows::*;
+#[cfg(unix)]
+pub use {unix_memory::*, unix_signals::*};
+
+/// Whether an interrupted body can go on later. Where it cannot, a thread is interrupted only to end its run.
+pub const RESUMES_AFTER_INTERRUPT: bool = cfg!(target_os = "linux");
+
+/// Only Linux has a filter that a process can put on itself.
+#[cfg(not(target_os = "linux"))]
+pub fn lock_down() -> std::io::Result<()> {
+    Err(std::io::ErrorKind::Unsupported.into())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn restart_clean(_program: &str, _args: &[String]) -> std::io::Error {
+    std::io::ErrorKind::Unsupported.into()
+}

@@ -1,0 +1,78 @@
+//! Queues work on libuv's threadpool from any thread.
+//!
+//! Node-API can do so only on a JavaScript thread, and ties the work to it: a busy event loop would then stall runs,
+//! and a Worker could not end while its work item served other threads' runs. The pool belongs to the process, so a
+//! private loop reaches the same threads without either tie.
+
+use std::ffi::{CStr, c_int, c_void};
+use std::io;
+use std::sync::{Mutex, PoisonError};
+
+use super::process_symbol;
+
+type Work = extern "C" fn(*mut Request);
+type AfterWork = extern "C" fn(*mut Request, c_int);
+type QueueWork = unsafe extern "C" fn(*mut c_void, *mut Request, Work, AfterWork) -> c_int;
+type RunLoop = unsafe extern "C" fn(*mut c_void, c_int) -> c_int;
+
+const UV_RUN_NOWAIT: c_int = 2;
+
+/// A `uv_work_t`: its public `data` field, then more room than libuv needs for the rest on any platform.
+#[repr(C)]
+struct Request {
+    job: fn(),
+    private: [usize; 63],
+}
+
+pub struct ThreadPool {
+    /// The loop's address. The lock makes whoever holds it the loop's thread.
+    event_loop: Mutex<usize>,
+    queue_work: QueueWork,
+    run_loop: RunLoop,
+}
+
+/// # Safety
+/// `F` is the type of a pointer to the named function.
+unsafe fn libuv<F>(name: &CStr) -> io::Result<F> {
+    let address = process_symbol(name).ok_or_else(|| io::Error::other("this runtime does not export libuv"))?;
+    // SAFETY: the caller vouches for the type.
+    Ok(unsafe { std::mem::transmute_copy(&address) })
+}
+
+impl ThreadPool {
+    /// Made once for the process: the loop is never closed.
+    pub fn new() -> io::Result<Self> {
+        // SAFETY: the signatures are those of libuv 1.x, and the loop gets leaked memory of the size that it asks for.
+        unsafe {
+            let size = libuv::<unsafe extern "C" fn() -> usize>(c"uv_loop_size")?();
+            let event_loop = vec![0_u128; size.div_ceil(16)].leak().as_mut_ptr().cast::<c_void>();
+            match libuv::<unsafe extern "C" fn(*mut c_void) -> c_int>(c"uv_loop_init")?(event_loop) {
+                0 => Ok(Self {
+                    event_loop: Mutex::new(event_loop as usize),
+                    queue_work: libuv(c"uv_queue_work")?,
+                    run_loop: libuv(c"uv_run")?,
+                }),
+                code => Err(io::Error::other(format!("libuv could not make a loop (error {code})"))),
+            }
+        }
+    }
+
+    /// Has a pool thread call `job`, which must not panic.
+    pub fn spawn(&self, job: fn()) {
+        extern "C" fn work(request: *mut Request) {
+            // SAFETY: the request lives until `finished`, and libuv never writes its `data` field.
+            (unsafe { (*request).job })();
+        }
+        extern "C" fn finished(request: *mut Request, _status: c_int) {
+            // SAFETY: it came from `Box::into_raw`, and libuv is done with it.
+            drop(unsafe { Box::from_raw(request) });
+        }
+        let event_loop = self.event_loop.lock().unwrap_or_else(PoisonError::into_inner);
+        let request = Box::into_raw(Box::new(Request { job, private: [0; 63] }));
+        // SAFETY: the lock is held. Queueing fails only for a null callback. The turn of the loop frees earlier requests.
+        unsafe {
+            (self.queue_work)(*event_loop as *mut c_void, request, work, finished);
+            (self.run_loop)(*event_loop as *mut c_void, UV_RUN_NOWAIT);
+        }
+    }
+}

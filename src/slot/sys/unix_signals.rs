@@ -1,0 +1,267 @@
+//! The two signals that take a thread back from a body: an interrupt from the watchdog, and a fault on a guard page.
+
+use std::cell::OnceCell;
+use std::ffi::{CStr, c_int, c_void};
+use std::mem::zeroed;
+use std::ptr::{NonNull, null, null_mut};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use corosensei::trap::TrapHandlerRegs;
+
+use crate::slot::Stop;
+use crate::slot::control::Control;
+
+type Handler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
+
+/// macOS reports a guard page as SIGBUS.
+const FAULTS: [c_int; 2] = [libc::SIGSEGV, libc::SIGBUS];
+static EARLIER_FAULT_ACTIONS: OnceLock<[libc::sigaction; 2]> = OnceLock::new();
+static INTERRUPT: OnceLock<Option<c_int>> = OnceLock::new();
+
+fn action_of(signal: c_int) -> libc::sigaction {
+    // SAFETY: all zeroes is a valid `sigaction`, and a null new action only reads the current one.
+    unsafe {
+        let mut action = zeroed();
+        libc::sigaction(signal, null(), &mut action);
+        action
+    }
+}
+
+fn handle(signal: c_int, handler: Handler, flags: c_int) {
+    // SAFETY: all zeroes is a valid `sigaction` with an empty mask, and the library stays loaded.
+    unsafe {
+        let mut action: libc::sigaction = zeroed();
+        action.sa_sigaction = handler as usize;
+        action.sa_flags = libc::SA_SIGINFO | flags;
+        libc::sigaction(signal, &action, null_mut());
+    }
+}
+
+/// A signal that nobody handles and that `process.on` has no name for.
+fn interrupt_signal() -> Option<c_int> {
+    *INTERRUPT.get_or_init(|| {
+        #[cfg(target_os = "linux")]
+        let candidates = libc::SIGRTMIN() + 8..libc::SIGRTMAX();
+        #[cfg(not(target_os = "linux"))]
+        let candidates = [libc::SIGEMT];
+        let signal = candidates.into_iter().find(|&signal| action_of(signal).sa_sigaction == libc::SIG_DFL)?;
+        handle(signal, on_interrupt, libc::SA_RESTART);
+        Some(signal)
+    })
+}
+
+pub fn install_handlers() {
+    EARLIER_FAULT_ACTIONS.get_or_init(|| FAULTS.map(action_of));
+    for signal in FAULTS {
+        handle(signal, on_fault, libc::SA_ONSTACK);
+    }
+}
+
+fn change_mask(how: c_int, signal: c_int) {
+    // SAFETY: the set is initialized before use, and the mask is this thread's own.
+    unsafe {
+        let mut set = zeroed();
+        libc::sigemptyset(&mut set);
+        libc::sigaddset(&mut set, signal);
+        libc::pthread_sigmask(how, &set, null_mut());
+    }
+}
+
+/// Runs on the stack that it interrupts, so its frame, with the saved registers, travels with the slot.
+extern "C" fn on_interrupt(signal: c_int, _info: *mut libc::siginfo_t, context: *mut c_void) {
+    let Some(control) = Control::current().filter(|control| !control.is_held()) else { return };
+    control.hold();
+    let errno = errno::errno();
+    change_mask(libc::SIG_UNBLOCK, signal);
+    control.suspend(Stop::SliceOver);
+    adopt_frame(signal, context.cast(), errno);
+    control.release();
+}
+
+/// Returning from a handler restores the alternate stack of the thread that it began on, which may be another.
+/// The mask needs no such care, since every [`Runner`] has the same.
+#[inline(never)]
+fn adopt_frame(signal: c_int, context: *mut libc::ucontext_t, errno: errno::Errno) {
+    // Blocked until the handler returns, so the frame cannot move again.
+    change_mask(libc::SIG_BLOCK, signal);
+    // SAFETY: the kernel gave the handler this context, and a null new stack only reads the current one.
+    unsafe { libc::sigaltstack(null(), &raw mut (*context).uc_stack) };
+    errno::set_errno(errno);
+}
+
+extern "C" fn on_fault(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
+    // SAFETY: the kernel passes a valid description and context to an SA_SIGINFO handler.
+    let (details, registers) = unsafe { (&*info, &mut *context.cast::<libc::ucontext_t>()) };
+    let was_sent = if cfg!(target_os = "linux") { details.si_code <= 0 } else { details.si_code > 0x10000 };
+    // SAFETY: the address field of a fault is plain data.
+    let address = unsafe { details.si_addr() }.addr();
+    if !was_sent && let Some(target) = Control::recover_from_overflow(stack_pointer(registers), address) {
+        return redirect(registers, target);
+    }
+    let Some(actions) = EARLIER_FAULT_ACTIONS.get() else { return };
+    let earlier = &actions[usize::from(signal == FAULTS[1])];
+    // SAFETY: the earlier action is called as its flags say, or put back for the signal to meet once we return.
+    unsafe {
+        if matches!(earlier.sa_sigaction, libc::SIG_DFL | libc::SIG_IGN) {
+            libc::sigaction(signal, earlier, null_mut());
+            libc::raise(signal);
+        } else if earlier.sa_flags & libc::SA_SIGINFO != 0 || cfg!(target_os = "linux") {
+            // Node registers its three-argument WebAssembly handler without the flag, which Linux forgives.
+            std::mem::transmute::<usize, Handler>(earlier.sa_sigaction)(signal, info, context);
+        } else {
+            std::mem::transmute::<usize, extern "C" fn(c_int)>(earlier.sa_sigaction)(signal);
+        }
+    }
+}
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod registers {
+    pub fn stack_pointer(context: &libc::ucontext_t) -> usize {
+        context.uc_mcontext.gregs[libc::REG_RSP as usize] as usize
+    }
+
+    pub fn redirect(context: &mut libc::ucontext_t, to: super::TrapHandlerRegs) {
+        use libc::{REG_RBP, REG_RDI, REG_RIP, REG_RSI, REG_RSP};
+        let changes = [(REG_RIP, to.rip), (REG_RSP, to.rsp), (REG_RBP, to.rbp), (REG_RDI, to.rdi), (REG_RSI, to.rsi)];
+        for (register, value) in changes {
+            context.uc_mcontext.gregs[register as usize] = value as i64;
+        }
+    }
+}
+
+#[cfg(all(target_os = "linux", target_arch = "aarch64"))]
+mod registers {
+    pub fn stack_pointer(context: &libc::ucontext_t) -> usize {
+        context.uc_mcontext.sp as usize
+    }
+
+    pub fn redirect(context: &mut libc::ucontext_t, to: super::TrapHandlerRegs) {
+        let state = &mut context.uc_mcontext;
+        (state.pc, state.sp) = (to.pc, to.sp);
+        [state.regs[0], state.regs[1], state.regs[29], state.regs[30]] = [to.x0, to.x1, to.x29, to.lr];
+    }
+}
+
+#[cfg(target_os = "macos")]
+mod registers {
+    pub fn stack_pointer(context: &libc::ucontext_t) -> usize {
+        // SAFETY: a signal's context points at its machine state.
+        let state = unsafe { &(*context.uc_mcontext).__ss };
+        #[cfg(target_arch = "x86_64")]
+        return state.__rsp as usize;
+        #[cfg(target_arch = "aarch64")]
+        return state.__sp as usize;
+    }
+
+    pub fn redirect(context: &mut libc::ucontext_t, to: super::TrapHandlerRegs) {
+        // SAFETY: a signal's context points at its machine state.
+        let state = unsafe { &mut (*context.uc_mcontext).__ss };
+        #[cfg(target_arch = "x86_64")]
+        {
+            [state.__rip, state.__rsp, state.__rbp, state.__rdi, state.__rsi] =
+                [to.rip, to.rsp, to.rbp, to.rdi, to.rsi];
+        }
+        #[cfg(target_arch = "aarch64")]
+        {
+            [state.__pc, state.__sp, state.__fp, state.__lr] = [to.pc, to.sp, to.x29, to.lr];
+            [state.__x[0], state.__x[1]] = [to.x0, to.x1];
+        }
+    }
+}
+use registers::{redirect, stack_pointer};
+
+/// While it lives, this thread can run slots. Other signals go to other threads meanwhile, so no foreign handler is
+/// ever on a slot's stack when it moves.
+pub struct Runner {
+    earlier_mask: libc::sigset_t,
+    _bound_to_thread: std::marker::PhantomData<*const ()>,
+}
+
+impl Runner {
+    pub fn enter() -> Self {
+        thread_local! {
+            static FAULT_STACK: OnceCell<()> = const { OnceCell::new() };
+        }
+        FAULT_STACK.with(|once| *once.get_or_init(install_fault_stack));
+        // SAFETY: both sets are initialized before use, and the mask is this thread's own.
+        unsafe {
+            let (mut mask, mut earlier_mask) = (zeroed(), zeroed());
+            libc::sigfillset(&mut mask);
+            let synchronous = [libc::SIGABRT, libc::SIGFPE, libc::SIGILL, libc::SIGSYS, libc::SIGTRAP];
+            for signal in FAULTS.into_iter().chain(synchronous).chain(interrupt_signal()) {
+                libc::sigdelset(&mut mask, signal);
+            }
+            libc::pthread_sigmask(libc::SIG_SETMASK, &mask, &mut earlier_mask);
+            Self { earlier_mask, _bound_to_thread: std::marker::PhantomData }
+        }
+    }
+
+    pub fn handle(&self) -> RunnerHandle {
+        #[cfg(target_os = "linux")]
+        // SAFETY: it only reads the thread's identity.
+        return RunnerHandle(unsafe { libc::syscall(libc::SYS_gettid) } as usize);
+        #[cfg(not(target_os = "linux"))]
+        // SAFETY: it only reads the thread's identity.
+        return RunnerHandle(unsafe { libc::pthread_self() } as usize);
+    }
+
+    /// The processor time that this thread has used.
+    pub fn cpu_time(&self) -> Duration {
+        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the pointer is to a local.
+        unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        // SAFETY: it puts back this thread's own mask.
+        unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &self.earlier_mask, null_mut()) };
+    }
+}
+
+/// A full stack has no room for the handler. Pool threads last as long as the process, so this is never freed.
+fn install_fault_stack() {
+    let stack = Vec::<u8>::with_capacity(256 * 1024).leak::<'static>();
+    let alternate = libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: 256 * 1024 };
+    // SAFETY: the memory is leaked, so it outlives the thread.
+    unsafe { libc::sigaltstack(&alternate, null_mut()) };
+}
+
+#[derive(Clone, Copy)]
+pub struct RunnerHandle(usize);
+
+impl RunnerHandle {
+    /// Makes the thread's slot stop, if it is running inside code. The caller knows that the [`Runner`] still lives.
+    pub fn interrupt(self) {
+        if let Some(signal) = interrupt_signal() {
+            // SAFETY: the thread is alive, and the signal has our handler.
+            unsafe {
+                // musl's pthread_kill uses tkill, which a locked-down process is refused.
+                #[cfg(target_os = "linux")]
+                libc::syscall(libc::SYS_tgkill, libc::getpid(), self.0 as libc::pid_t, signal);
+                #[cfg(not(target_os = "linux"))]
+                libc::pthread_kill(self.0 as libc::pthread_t, signal);
+            }
+        }
+    }
+}
+
+/// Our handlers and threads outlive the Worker that loaded the addon, so it must never be unmapped.
+pub fn stay_loaded() {
+    // SAFETY: `dladdr` fills in the name of a library that is loaded, and opening it again runs none of its code.
+    unsafe {
+        let mut library: libc::Dl_info = zeroed();
+        if libc::dladdr(stay_loaded as *const c_void, &mut library) != 0 {
+            libc::dlopen(library.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE);
+        }
+    }
+}
+
+/// A function that the Node executable exports.
+pub(super) fn process_symbol(name: &CStr) -> Option<NonNull<c_void>> {
+    // SAFETY: a look-up by a terminated name.
+    NonNull::new(unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) })
+}
