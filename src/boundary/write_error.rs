@@ -76,9 +76,9 @@ impl WriteError {
         let last = steps.len() - 1;
         let mut message = format!("Converting circular structure to JSON\n    --> starting at {}", object(0)?);
         for step in 1..=last {
-            if step == 1 || step == last {
+            if step <= 2 || step == last {
                 message += &format!("\n    |     {} -> {}", key(step - 1)?, object(step)?);
-            } else if step == 2 {
+            } else if step == 3 {
                 message += "\n    |     ...";
             }
         }

@@ -6,7 +6,7 @@ mod failure;
 mod libraries;
 mod transfer;
 
-use crate::engine::{self, Attributes, Deferred, Js, PromiseState, Value};
+use crate::engine::{self, Attributes, Deferred, Js, PromiseState, Thrown, Value};
 use crate::error::{Failure, Kind};
 use crate::guest;
 use crate::limits::Limits;
@@ -73,7 +73,12 @@ fn run_code(run: &Run) -> Outcome {
     if let Some(globals) = &run.request.globals {
         let (globals, global) = (transfer::read_input(run, globals, "globals")?, engine::global());
         for key in globals.keys()? {
-            global.define(&key, globals.get(&key)?, Attributes::Enumerable)?;
+            if global.define(&key, globals.get(&key)?, Attributes::Enumerable).map_err(Thrown::catch).is_err() {
+                return Err(Failure::new(
+                    Kind::Input,
+                    format!("A global cannot be named {}", key.to_value()?.to_utf8()?),
+                ));
+            }
         }
     }
     // Read first, so that broken inputs run none of the code. They are never freed: the reset does that at once.

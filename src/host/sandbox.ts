@@ -32,7 +32,12 @@ const REQUEST = optionChecks({
 });
 
 const SANDBOX = optionChecks({
-  libraries: is.recordOf(is.string),
+  libraries(value, name) {
+    const odd = Object.keys(is.record(value, name)).find((key) => !/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(key));
+    return odd === undefined
+      ? is.recordOf(is.string)(value, name)
+      : is.outOfRange(`A key of ${name}`, 'an identifier', odd);
+  },
   isolation: is.oneOf('thread', 'process'),
   processes: is.integer(1, 256),
   maxRunsPerProcess: is.integer(1, Number.MAX_SAFE_INTEGER),

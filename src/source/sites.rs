@@ -1,8 +1,8 @@
 //! The operations in a source that can fail, so that an error can name its expression and point where V8 would.
 //!
 //! The engine does not record where an operation is. It records *marks* (at each variable, after the `(` of a call, and
-//! at the right operand of an operator) and blames the last one before the failure. So each site here knows its own
-//! last mark, and is a suspect for any position from there to its end.
+//! a few more) and blames the last one before the failure. So each site here knows how early its own last mark can be,
+//! and is a suspect for any position from there to its end.
 
 use std::ops::Range;
 
@@ -115,12 +115,6 @@ impl Finder<'_> {
         walk(self);
         (self.mark, self.function) = outer;
     }
-
-    fn arguments<'a>(&mut self, callee: &Expression<'a>, arguments: &[Argument<'a>]) {
-        self.visit_expression(callee);
-        self.mark = arguments.first().map_or(callee.span().end, |first| first.span().start);
-        arguments.iter().for_each(|argument| self.visit_argument(argument));
-    }
 }
 
 impl<'a> Visit<'a> for Finder<'_> {
@@ -138,14 +132,13 @@ impl<'a> Visit<'a> for Finder<'_> {
         self.mark = it.span.start;
     }
 
-    fn visit_binary_expression(&mut self, it: &BinaryExpression<'a>) {
-        self.visit_expression(&it.left);
-        self.mark = it.right.span().start;
-        self.visit_expression(&it.right);
-    }
-
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
-        self.arguments(&it.callee, &it.arguments);
+        self.visit_expression(&it.callee);
+        // The engine gives some tokens the column of the last word before them, which is the callee's name.
+        if let Expression::StaticMemberExpression(method) = it.callee.get_inner_expression() {
+            self.mark = method.property.span.start;
+        }
+        self.visit_arguments(&it.arguments);
         let (anchor, name) = match it.callee.get_inner_expression() {
             Expression::StaticMemberExpression(callee) => (callee.property.span.start, callee.property.name.as_str()),
             Expression::Identifier(callee) => (callee.span.start, callee.name.as_str()),
@@ -162,7 +155,7 @@ impl<'a> Visit<'a> for Finder<'_> {
     }
 
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
-        self.arguments(&it.callee, &it.arguments);
+        walk::walk_new_expression(self, it);
         let name = it.callee.get_identifier_reference().map_or("", |callee| callee.name.as_str());
         self.add(Operation::New, it.span.start, it.span.end, Some(&it.callee), name);
     }

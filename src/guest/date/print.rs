@@ -31,7 +31,7 @@ pub fn iso(time: i64) -> String {
 pub fn date(time: i64) -> Js<String> {
     let local = time + offset_at(time);
     let [year, month, day, ..] = split(local);
-    let year = if year < 0 { format!("-{:06}", -year) } else { format!("{year:04}") };
+    let year = if year < 0 { format!("-{:04}", -year) } else { format!("{year:04}") };
     Ok(format!("{} {} {day:02} {year}", WEEKDAYS[weekday(local) as usize], MONTHS[month as usize]))
 }
 

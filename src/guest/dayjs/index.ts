@@ -35,6 +35,11 @@ const plugins = [
 ];
 for (const plugin of plugins) dayjs.extend(plugin as dayjs.PluginFunc);
 
+// The same answer as dayjs's own, which prints the date to find out, and so has the zone's name looked up by Intl.
+dayjs.prototype.isValid = function isValid(this: { $d: Date }): boolean {
+  return !Number.isNaN(this.$d.getTime());
+};
+
 // dayjs looks a locale up in this table, so a miss is the moment to load it. The locale then adds itself.
 const locales: Record<PropertyKey, unknown> = dayjs.Ls;
 const loadOnMiss: ProxyHandler<object> = {

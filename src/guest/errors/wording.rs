@@ -67,6 +67,9 @@ fn translate(message: &str, origin: ErrorOrigin, suspects: &[Site]) -> Option<St
         Some(("read", key, holder)) => format!("Cannot read properties of {holder} (reading '{key}')"),
         Some((_, key, holder)) => format!("Cannot set properties of {holder} (setting '{key}')"),
         None if message.starts_with("too many arguments in function call") => TOO_MANY_ARGUMENTS.to_owned(),
+        None if message == "cannot convert BigInt to number" && origin != ErrorOrigin::BuiltIn => {
+            "Cannot mix BigInt and other types, use explicit conversions".to_owned()
+        }
         None if message == "not a function" && origin == ErrorOrigin::BuiltIn => {
             let call =
                 suspects.iter().find(|site| matches!(site.operation, Operation::Call { .. } | Operation::New))?;

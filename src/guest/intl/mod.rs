@@ -8,6 +8,8 @@ mod methods;
 mod number_pattern;
 mod options;
 
+use std::cell::RefCell;
+
 use super::modules::Natives;
 use crate::engine::{Js, Value};
 use formatter::Formatter;
@@ -26,6 +28,14 @@ pub const NATIVES: Natives = &[
 
 /// The run's zone's long name at an instant, in the run's locale.
 pub fn zone_name_at(time: i64) -> Js<String> {
+    #[derive(Default)]
+    struct Last(RefCell<Option<(i64, String)>>);
+    let last = &super::per_run::<Last>().0;
+    if let Some((_, name)) = last.borrow().as_ref().filter(|(at, _)| *at == time) {
+        return Ok(name.clone());
+    }
     let (zone, locale) = (Value::string(super::region::zone_name())?, Value::string(super::region::locale())?);
-    helper::query("zoneName", &[zone, locale, (time as f64).into()])?.to_utf8()
+    let name = helper::query("zoneName", &[zone, locale, (time as f64).into()])?.to_utf8()?;
+    last.replace(Some((time, name.clone())));
+    Ok(name)
 }

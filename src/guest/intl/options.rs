@@ -140,6 +140,8 @@ fn push_options(spec: &mut Text, service: &str, options: &Value) -> Js<bool> {
             spec.push_str(if value.is_truthy() { "true" } else { "false" });
         } else if value.is_nullish() {
             spec.push_str("null");
+        } else if value.is_object() && (name.ends_with("Digits") || *name == "roundingIncrement") {
+            push_string(spec, &Value::from(value.to_number()?).to_string()?)?;
         } else {
             push_string(spec, &value.to_string()?)?;
         }

@@ -18,12 +18,12 @@ pub fn install() -> Js<()> {
         libm::acos,
         libm::asin,
         libm::atan,
-        libm::cos,
+        fdlibm::cos,
         libm::expm1,
-        libm::log,
-        libm::log1p,
+        fdlibm::log,
+        fdlibm::log1p,
         libm::log2,
-        libm::sin,
+        fdlibm::sin,
         libm::tan,
         fdlibm::acosh,
         fdlibm::asinh,
@@ -67,7 +67,7 @@ fn to_string(args: Args) -> Js {
     let number = this_number(args.this, "toString")?;
     let radix = if args[0].is_undefined() { 10.0 } else { args[0].to_number()?.trunc() };
     if !(2.0..=36.0).contains(&radix) {
-        return Err(throw(ErrorType::RangeError, "toString() radix must be between 2 and 36"));
+        return Err(throw(ErrorType::RangeError, "toString() radix argument must be between 2 and 36"));
     }
     if radix == 10.0 || !number.is_finite() {
         return Ok(Value::from(number).to_string()?.into());

@@ -99,6 +99,7 @@ impl Pages {
         // SAFETY: the used range is committed, and no code runs on the slot meanwhile.
         let image = unsafe { std::slice::from_raw_parts(self.start, self.used()) };
         assert!(self.image.set(image.into()).is_ok(), "a slot has one image");
+        self.charge.set(self.charge.bytes() + image.len());
     }
 
     /// # Safety

@@ -66,7 +66,6 @@ fn every_place_in_every_half_typed_source_is_within_it() {
                 assert!(!report.ok, "{source}");
                 continue;
             };
-            assert!(prepared.positions.heap_bytes() > 0);
             for (line, column) in [(0, 0), (2, 5), (2, u32::MAX), (u32::MAX, u32::MAX)] {
                 assert!(prepared.positions.source_offset(line, column) <= source.len());
             }

@@ -1,9 +1,14 @@
 //! The functions in which the `libm` crate has moved on from fdlibm, as V8 has not. Each takes fdlibm's steps, since
 //! another formula rounds differently.
 
-use std::f64::consts::{E, LN_2, LOG10_E};
+mod logarithms;
+mod trigonometry;
 
-use libm::{expm1, log, log1p};
+use std::f64::consts::{E, LN_2};
+
+use libm::expm1;
+pub use logarithms::{log, log1p, log10};
+pub use trigonometry::{cos, sin};
 
 const TINY: f64 = 1.0 / (1 << 28) as f64;
 const HUGE: f64 = (1 << 28) as f64;
@@ -13,20 +18,13 @@ fn upper(x: f64) -> u32 {
     (x.abs().to_bits() >> 32) as u32
 }
 
-pub fn exp(x: f64) -> f64 {
-    if x == 1.0 { E } else { libm::exp(x) }
+/// `c[0] + x * (c[1] + x * (…))`, with the coefficients given by their bits.
+fn polynomial(x: f64, coefficients: &[u64]) -> f64 {
+    coefficients.iter().rev().fold(0.0, |sum, &bits| f64::from_bits(bits) + x * sum)
 }
 
-pub fn log10(x: f64) -> f64 {
-    const LOG10_2: [f64; 2] = [f64::from_bits(0x3FD3_4413_509F_6000), f64::from_bits(0x3D59_FEF3_11F1_2B36)];
-    if !(x > 0.0 && x.is_finite()) {
-        return log(x);
-    }
-    // The mantissa is taken from the side of one that keeps the exponent's magnitude down.
-    let (half_to_one, exponent) = libm::frexp(x);
-    let (mantissa, exponent) = if exponent > 0 { (half_to_one * 2.0, exponent - 1) } else { (half_to_one, exponent) };
-    let exponent = f64::from(exponent);
-    (exponent * LOG10_2[1] + LOG10_E * log(mantissa)) + exponent * LOG10_2[0]
+pub fn exp(x: f64) -> f64 {
+    if x == 1.0 { E } else { libm::exp(x) }
 }
 
 pub fn cbrt(x: f64) -> f64 {
