@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import contract from '../cases/contract.mjs';
+import { executeCodeNode, output } from '../support/api.mjs';
+
+const load = (name) =>
+  readFileSync(new URL(`../cases/${name}.jsonl`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+/** Each is a row of docs/differences.md, pinned by parity/differences.test.mjs. */
+const KNOWN_DIFFERENCES = ['spread-push-100k', 'from-char-code-apply-100k'];
+
+const suites = { contract, 'v8-parity': load('v8-parity'), runaway: load('runaway') };
+
+describe.each(Object.entries(suites))('%s', (_, cases) => {
+  test.each(cases.filter(({ name }) => !KNOWN_DIFFERENCES.includes(name)))('$group/$name', async (given) => {
+    const wanted = given.expect;
+    // oxlint-disable-next-line no-eval -- a case builds its huge source from a short expression
+    const code = given.code ?? (0, eval)(given.codeFrom);
+    // On a busy machine the clock must not decide a case that is not about time.
+    const patience = wanted.anyOf && !wanted.anyOf.includes('timeout') ? { timeoutMs: 30_000 } : {};
+    const result = await executeCodeNode({ code, inputs: given.inputs, ...given.options, ...patience });
+    if (wanted.anyOf) expect(wanted.anyOf).toContain(result.ok ? 'ok' : result.error.kind);
+    if ('output' in wanted)
+      expect(JSON.stringify(result.ok ? result.output : result.error)).toBe(JSON.stringify(wanted.output));
+    if (wanted.error) {
+      const { messageIncludes = '', ...fields } = wanted.error;
+      expect(result.error).toMatchObject({ code: 'CODE_EXECUTION_FAILED', retryable: false, ...fields });
+      expect(result.error.message).toContain(messageIncludes);
+    }
+    if (wanted.logs) expect(result.logs).toEqual(wanted.logs);
+    if ('droppedLogs' in wanted) expect(result.droppedLogs).toBe(wanted.droppedLogs);
+    expect(await output('return inputs.n + 1', { inputs: { n: 1 } })).toBe(2);
+  });
+});

@@ -1,0 +1,135 @@
+import { test } from 'vitest';
+import { expectSameAsV8, expectSameValues, nodeMajor, seeded, times } from '../support/oracle.mjs';
+
+const random = seeded(4);
+
+test("sort makes V8's comparisons, in V8's order", () => {
+  const probe = ([values, style, type]) => {
+    let trace = 0;
+    const styles = [
+      (a, b) => a - b,
+      (a, b) => (a < b ? -1 : 0),
+      (a, b) => (a > b ? 1 : -1),
+      (a, b) => a > b,
+      () => (trace % 3) - 1,
+      (a, b) => (trace % 17 ? a - b : b - a),
+    ];
+    const comparator = (a, b) => {
+      trace = (trace * 31 + a * 7 + b) % 1_000_003;
+      return styles[style](a, b);
+    };
+    return [[...globalThis[type].from(values)[style % 2 ? 'sort' : 'toSorted'](comparator)], trace];
+  };
+  const stretch = () => {
+    const [start, step] = [random.int(500), random.pick([0, 1, -1, 3, null])];
+    return random.list(random.pick([5, 40, 250]), (_, at) =>
+      step === null ? random.int(500) : Math.abs(start + at * step),
+    );
+  };
+  return expectSameAsV8(
+    probe,
+    times(400, () => [random.list(8, stretch).flat(), random.int(6), random.pick(['Array', 'Array', 'Int32Array'])]),
+  );
+});
+
+test("sort keeps the standard's behaviour", () =>
+  expectSameValues([
+    '((a) => [a.sort(), Object.keys(a)])([3, , undefined, 10, , "я", null, "é"])',
+    '((a) => [a, Object.keys(a)])([3, , 1].toSorted())',
+    'Array.prototype.sort.call({ length: 3, 0: "b", 2: "a", other: 1 })',
+    '((a) => { try { a.sort(() => { throw 1 }) } catch {} return a })([2, 1])',
+    '((a) => a.sort((x, y) => ((a.length = 0), x - y)))([3, 2, 1])',
+    '[2, 1].sort(null)',
+    '[2, 1].sort(() => 1n)',
+    'Object.freeze([2, 1]).sort()',
+    '[Symbol(), Symbol()].sort()',
+    'Uint8Array.prototype.sort.call([], () => 0)',
+    '[[].sort, [].toSorted, Uint8Array.prototype.sort, /a/.exec, JSON.parse, JSON.stringify, Math.hypot, Promise.any, (1).toString, "".localeCompare].map((f) => [f.name, f.length, "prototype" in f])',
+  ]));
+
+test("Math has V8's last digits", () => {
+  // Before Node 24, V8 had a pow of its own.
+  const names =
+    `acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp expm1 hypot log log10 log1p log2 sin sinh sqrt tan tanh${nodeMajor >= 24 ? ' pow' : ''}`.split(
+      ' ',
+    );
+  const edges = [
+    '0',
+    '-0',
+    '1',
+    '-1',
+    'NaN',
+    'Infinity',
+    '-Infinity',
+    '5e-324',
+    '1.7976931348623157e308',
+    '710',
+    '1000',
+    `${Math.PI}`,
+    '1.0000001',
+  ];
+  const value = () => `${(random.next() - 0.3) * random.pick([1, 1, 3, 30, 720, 1e-5, 1e-12, 1e6, 1e9, 1e200])}`;
+  const calls = names.flatMap((name) =>
+    [...edges, ...times(100, String), ...times(1000, value)].map((first) => [name, first, value()]),
+  );
+  return expectSameAsV8(
+    ([name, first, second]) => ((result) => [`${result}`, 1 / result > 0])(Math[name](+first, +second)),
+    calls,
+  );
+});
+
+test('numbers print alike in every radix and precision', () => {
+  const probe = ([number, radix, digits]) => [
+    number.toString(radix),
+    number.toFixed(digits),
+    number.toPrecision(digits + 1),
+    number.toExponential(digits),
+  ];
+  const number = () =>
+    random.pick([random.int(1000) / 8, (random.next() - 0.5) * 10 ** (random.int(60) - 30), 1 - 2 ** -53]);
+  return expectSameAsV8(
+    probe,
+    times(3000, () => [number(), 2 + random.int(35), random.int(20)]),
+  );
+});
+
+test('RegExp.$1 and its relatives', () => {
+  const uses = [
+    '/(b)(x)?(c)/.test("abcd")',
+    '"a1b2".replace(/(\\d)/g, "")',
+    '"a1b2".match(/[a-z](\\d)/g)',
+    '"a,b;c".split(/([,;])/)',
+    '"ab".search(/(?<=a)(b)/)',
+    '[..."a1b2".matchAll(/(\\d)/g)]',
+    '/(a)/.exec("a").fill(0), /(z)/.test("a")',
+    '/(a)/.test("a"), RegExp.input = 5, RegExp.$1 = 7',
+    '/😀/u.test("a😀")',
+  ];
+  const read =
+    '["$1", "$2", "$3", "$9", "input", "$_", "lastMatch", "$&", "lastParen", "leftContext", "rightContext"].map((key) => RegExp[key])';
+  return expectSameValues([...uses.map((use) => `(${use}, ${read})`), '"a1b2".replace(/(\\d)/g, () => RegExp.$1 * 2)']);
+});
+
+test("common errors have V8's wording", () =>
+  expectSameValues(
+    [
+      'undefined.a',
+      'null[0]',
+      'undefined.a = 1',
+      '[].reduce((a) => a)',
+      'new Array(-1)',
+      'decodeURIComponent("%")',
+      'decodeURIComponent("%ff")',
+      'new Date(NaN).toISOString()',
+      'Object.keys(null)',
+      '{ x; let x }',
+      '`${Symbol()}`',
+      '1n + 1',
+      '1n / 0n',
+      '`${Object.create(null)}`',
+      '"x".repeat(2 ** 30)',
+      '(1).toString(1)',
+      'missing',
+    ],
+    { messages: true },
+  ));

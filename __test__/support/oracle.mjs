@@ -1,0 +1,66 @@
+// Compares the guest with this Node's own V8, on seeded input.
+import { runInThisContext } from 'node:vm';
+import { expect } from 'vitest';
+import { api, executeCodeNode } from './api.mjs';
+
+export const nodeMajor = Number(process.versions.node.split('.')[0]);
+
+/** FUZZ=n makes every generated test n times larger, and SEED picks other input. */
+export const times = (count, make) =>
+  Array.from({ length: count * (Number(process.env.FUZZ) || 1) }, (_, index) => make(index));
+
+export function seeded(seed) {
+  let state = seed + (Number(process.env.SEED) || 0) * 7919;
+  const next = () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+  const int = (below) => Math.floor(next() * below);
+  const pick = (choices) => choices[int(choices.length)];
+  const list = (maxLength, make) => Array.from({ length: int(maxLength + 1) }, make);
+  /** Some of the options, each with one of its values. */
+  const options = (choices, chance = 0.3) =>
+    Object.fromEntries(
+      Object.entries(choices).flatMap(([key, values]) => (next() < chance ? [[key, pick(values)]] : [])),
+    );
+  return { next, int, pick, list, options };
+}
+
+function inZone(timezone, action) {
+  const before = process.env.TZ;
+  if (timezone) process.env.TZ = timezone;
+  try {
+    return action();
+  } finally {
+    if (before === undefined) delete process.env.TZ;
+    else process.env.TZ = before;
+  }
+}
+
+/**
+ * Calls `probe`, a function that uses nothing around it, on each item in both engines. A throw is compared by the
+ * error's name, or with `messages` by its message too.
+ */
+export async function expectSameAsV8(probe, items, { messages = false, ...options } = {}) {
+  const describe = messages ? '`${error.name}: ${error.message}`' : 'error.name';
+  const code = `function run(items) {
+    const probe = ${probe};
+    return items.map((item) => { try { return probe(item); } catch (error) { return { threw: ${describe} }; } });
+  }`;
+  for (let start = 0; start < items.length; start += 5000) {
+    const inputsJson = JSON.stringify(items.slice(start, start + 5000));
+    const wanted = inZone(options.timezone, () => runInThisContext(`(${code})`)(JSON.parse(inputsJson)));
+    const got = api.unwrap(await executeCodeNode({ code, inputsJson, language: 'javascript', ...options }));
+    const text = (value) => JSON.stringify(value ?? null);
+    const differences = wanted
+      .map((v8, index) => ({ item: text(items[start + index]), v8: text(v8), guest: text(got[index]) }))
+      .filter(({ v8, guest }) => v8 !== guest);
+    expect(differences.slice(0, 5), `${differences.length} of ${wanted.length} differ`).toEqual([]);
+  }
+}
+
+/** The same for expressions, given as source text. */
+export const expectSameValues = (expressions, options) =>
+  expectSameAsV8('(source) => (0, eval)(source)', expressions, options);
