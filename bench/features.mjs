@@ -1,0 +1,204 @@
+// The cost of each feature and interface, with isolated-vm beside it where it has the same.
+import { execFileSync } from 'node:child_process';
+import { setImmediate as turn, setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { atLeast, atMost, median, printHeading, printRow, race, throughput, timed } from './measure.mjs';
+import { api, freshIsolate, ours, sharedIsolate, sourceOf } from './peers.mjs';
+import { node, orders, reshape, small } from './workloads.mjs';
+
+const [run, fresh] = [ours(), freshIsolate()];
+const request = { code: small.code, inputs: small.inputs };
+const inProcess = api.createSandbox({ isolation: 'process' });
+
+async function compare(name, own, peer, floor) {
+  const [ownMs, peerMs] = await race([own, peer]);
+  printRow(name, ownMs, peerMs, peerMs / ownMs, floor ? atLeast(peerMs / ownMs, floor) : '');
+}
+
+async function besideIsolatedVm() {
+  printHeading('Beside a fresh isolate, median ms', 'case', 'this package', 'isolated-vm', 'ratio', 'target');
+  const shared = sharedIsolate();
+  await compare(
+    'small call, beside a shared isolate',
+    () => run(request),
+    () => shared(request),
+    10,
+  );
+  let serial = 0;
+  const differing = (code) => ({ ...request, code: `${code} // ${serial++}` });
+  await compare(
+    'source that differs on every call',
+    () => run(differing(request.code)),
+    () => fresh(differing(request.code)),
+  );
+
+  const helper = (index, type) =>
+    `function step${index}(value${type})${type} {\n  const next = value + ${index};\n  return next % 7;\n}\n`;
+  const file = (type) =>
+    Array.from({ length: 500 }, (_, index) => helper(index, type)).join('') + node('return step499(inputs.user.id)');
+  const [typescript, javascript] = [file(': number'), file('')];
+  await compare(
+    '2,000 lines of TypeScript (isolated-vm gets JavaScript)',
+    () => run({ ...request, code: typescript }),
+    () => fresh({ ...request, code: javascript }),
+  );
+  await compare(
+    'the same, new on every call',
+    () => run(differing(typescript)),
+    () => fresh(differing(javascript)),
+  );
+
+  const lodash = sourceOf('lodash/lodash.min.js');
+  const [withLodash, freshWithLodash] = [ours(api.createSandbox({ libraries: { _: lodash } })), freshIsolate(lodash)];
+  const chunks = {
+    code: node("return _.chunk(_.sortBy(inputs.rows, 'n'), 2)"),
+    inputs: { rows: [{ n: 3 }, { n: 1 }, { n: 2 }] },
+  };
+  await compare(
+    'a call that uses lodash',
+    () => withLodash(chunks),
+    () => freshWithLodash(chunks),
+    20,
+  );
+
+  await compare(
+    'small call, process isolation',
+    () => ours(inProcess)(request),
+    () => fresh(request),
+    15,
+  );
+  for (const [size, bytes] of [
+    ['20 KB', 2e4],
+    ['2 MB', 2e6],
+  ]) {
+    const sized = reshape(bytes);
+    await compare(
+      `reshape ${size}, process isolation`,
+      () => ours(inProcess)(sized),
+      () => fresh(sized),
+    );
+  }
+
+  printHeading('Small calls a second, 64 in flight', 'case', 'this package', 'isolated-vm', 'ratio', 'target');
+  const rates = [];
+  for (const each of [run, ours(inProcess), fresh]) rates.push(await throughput(() => each(request), 64, 2000));
+  printRow(
+    'threads',
+    rates[0],
+    rates[2],
+    rates[0] / rates[2],
+    `${atLeast(rates[0], 30_000)} and ratio ${atLeast(rates[0] / rates[2], 30)}`,
+  );
+  printRow('process isolation', rates[1], rates[2], rates[1] / rates[2], '');
+}
+
+async function guestApis() {
+  printHeading('µs for one use, in a loop of 500', 'expression', 'µs');
+  const expressions = [
+    'utils.uuid()',
+    "utils.pick(order, 'id', 'status')",
+    "utils.omit(order, 'items')",
+    "utils.groupBy(orders, 'status')",
+    "utils.keyBy(orders, 'id')",
+    "utils.uniqBy(orders, 'customer.city')",
+    'utils.base64Encode(order.createdAt)',
+    "utils.base64Decode('b3JkXzEwMDAwMA==')",
+    'utils.hash(order.id)',
+    "utils.hmac(order.id, 'key')",
+    "utils.dayjs(order.createdAt).tz('Asia/Tokyo')",
+    'console.log(order.id, order.customer)',
+    'structuredClone(order)',
+    "new URL('https://example.com/a?b=1').href",
+    'await host.echo(order.id)',
+  ];
+  const options = { inputs: orders(2500), hostFunctions: { echo: (value) => value } };
+  for (const expression of expressions) {
+    const code = `async function run({ orders }, utils) { const [order] = orders; for (let i = 0; i < 500; i++) ${expression} }`;
+    printRow(`\`${expression}\``, 2 * (await race([() => run({ code, ...options })], { rounds: 2 }))[0]);
+  }
+}
+
+/** The longest that one call keeps the event loop from its next turn. */
+async function longestBlock(action) {
+  let [longest, isDone] = [0, false];
+  const start = () => void action().then(() => (isDone = true));
+  for (let step = start; !isDone; step = () => {}) longest = Math.max(longest, await timed(() => (step(), turn())));
+  return longest;
+}
+
+function inNewProcess(script) {
+  const root = JSON.stringify(fileURLToPath(new URL('..', import.meta.url)));
+  return Number(
+    execFileSync(process.execPath, [
+      '-e',
+      `const root = ${root}; (async () => console.log(String(await (async () => { ${script} })())))()`,
+    ]),
+  );
+}
+
+async function costs() {
+  printHeading('Other costs', 'case', 'measured', 'target');
+  const workflow = { outputs: { a: small.inputs }, failedNodeIds: new Set(), emit() {}, log() {} };
+  const step = { id: 'b', code: small.code, fieldMappings: { user: '{{a.user}}' } };
+  const core = { code: `export default ${small.code}`, codeParams: small.inputs };
+  const [plain, ...nodeTypes] = await race([
+    () => api.executeCodeNode(request),
+    () => api.handleCodeNode(step, workflow),
+    () => api.executeCoreCode(core),
+  ]);
+  ['handleCodeNode', 'executeCoreCode'].forEach((name, at) => {
+    const extra = (nodeTypes[at] - plain) * 1000;
+    printRow(`µs that ${name} adds`, extra, atMost(extra, 20));
+  });
+
+  const waiter = { code: node('return host.wait()'), hostFunctions: { wait: () => sleep(300) } };
+  const waited = await timed(() => Promise.all(Array.from({ length: 200 }, () => run(waiter))));
+  printRow('ms for 200 runs that each wait 300 ms', waited, atMost(waited, 1000));
+
+  for (const script of ['ascii', 'cyrillic']) {
+    const json = JSON.stringify(orders(1e7, script));
+    for (const [form, inputsJson] of Object.entries({ string: json, bytes: Buffer.from(json) })) {
+      const blocks = [];
+      while (blocks.length < 9)
+        blocks.push(await longestBlock(() => run({ code: node('return inputs'), inputsJson, outputAs: 'json' })));
+      printRow(
+        `ms that 10 MB of JSON in and out blocks the loop: ${script}, ${form}`,
+        median(blocks),
+        atMost(median(blocks), 5),
+      );
+    }
+  }
+
+  const sizes = [reshape(2e6), reshape(2e7)];
+  const [times, peaks] = [
+    await race(
+      sizes.map((sized) => () => run(sized)),
+      { rounds: 2 },
+    ),
+    [],
+  ];
+  for (const sized of sizes) peaks.push((await api.executeCodeNode(sized)).stats.peakMemoryBytes);
+  printRow('time of 20 MB over that of 2 MB', times[1] / times[0], atMost(times[1] / times[0], 15));
+  printRow('memory of 20 MB over that of 2 MB', peaks[1] / peaks[0], atMost(peaks[1] / peaks[0], 12));
+
+  for (const [name, text] of [
+    ['a small call', 'return 1'],
+    ['a dayjs call', 'return utils.dayjs().format()'],
+    ['an Intl call', 'return (1).toLocaleString()'],
+  ]) {
+    const script = `const start = performance.now(); await require(root).executeCodeNode({ code: '${node(text)}' }); return performance.now() - start`;
+    const ms = median(Array.from({ length: 7 }, () => inNewProcess(script)));
+    printRow(`ms from require to the result of ${name}`, ms, name === 'an Intl call' ? '' : atMost(ms, 50));
+  }
+
+  const perSlot = `const api = require(root), hold = () => new Promise(() => {}), pause = () => new Promise((done) => setTimeout(done, 1500));
+    await api.executeCodeNode({ code: '${node('')}' }); const before = process.memoryUsage.rss();
+    for (let i = 0; i < 200; i++) api.executeCodeNode({ code: '${node('return host.hold()')}', hostFunctions: { hold }, timeoutMs: 1700 });
+    await pause(); return (process.memoryUsage.rss() - before) / 200 / 1024`;
+  printRow('resident KiB for each idle slot', inNewProcess(perSlot), '');
+}
+
+await besideIsolatedVm();
+await inProcess.close();
+await guestApis();
+await costs();

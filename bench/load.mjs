@@ -1,0 +1,88 @@
+// What runaways and bursts do to deadlines, to other runs and to the host.
+import { readFileSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { atLeast, atMost, median, printHeading, printRow, quantile, timed } from './measure.mjs';
+import { node, small } from './workloads.mjs';
+
+const { createSandbox, executeCodeNode, unwrap } = createRequire(import.meta.url)('..');
+const smallRun = async () => unwrap(await executeCodeNode({ code: small.code, inputs: small.inputs }));
+const report = (name, value, bound) => printRow(name, value, atMost(value, bound));
+
+/** Half of them never poll for an interrupt. Gives a function that aborts them all. */
+function startRunaways(count) {
+  const sandbox = createSandbox({ maxQueueMs: 600_000 });
+  const kinds = ['for (;;);', 'Array.prototype.reverse.call({ length: 2 ** 53 - 1 })'];
+  for (let index = 0; index < count; index++) void sandbox.executeCodeNode({ code: node(kinds[index % 2]) });
+  return sandbox.close;
+}
+
+async function spaced(action, count) {
+  const times = [];
+  while (times.length < count) times.push(await sleep(2).then(() => timed(action)));
+  return times;
+}
+
+async function lateness() {
+  const lines = readFileSync(new URL('../__test__/cases/runaway.jsonl', import.meta.url), 'utf8')
+    .trim()
+    .split('\n');
+  let worst = 0;
+  for (const { code, codeFrom, options } of lines.map((line) => JSON.parse(line))) {
+    // oxlint-disable-next-line no-eval -- a case builds its huge source from a short expression
+    const request = { code: code ?? (0, eval)(codeFrom), ...options };
+    worst = Math.max(worst, (await timed(() => executeCodeNode(request))) - options.timeoutMs);
+  }
+  report(`ms past its deadline, the worst of ${lines.length} runaways`, worst, 50);
+}
+
+async function besideRunaways() {
+  let stop = startRunaways(32);
+  report("beside 32 runaways: a small run's p99, ms", quantile(await spaced(smallRun, 500), 0.99), 25);
+  report("beside 32 runaways: fs.stat's p99, ms", quantile(await spaced(() => stat('.'), 500), 0.99), 25);
+  report('ms to abort all 32', await timed(stop), 100);
+  stop = startRunaways(500);
+  report(
+    'beside 500 runaways, from their start: the slowest small run, ms',
+    Math.max(...(await spaced(smallRun, 500))),
+    1000,
+  );
+  await stop();
+}
+
+async function honestRuns() {
+  const code = node('let sum = 0; for (let i = 0; i < inputs; i++) sum += i % 7; return sum');
+  const honest = (turns, options) => executeCodeNode({ code, inputs: turns, ...options });
+  await honest(3e6);
+  const turns = (3e6 * 200) / (await honest(3e6)).stats.cpuMs;
+  const typical = async () =>
+    median([await timed(() => honest(turns)), await timed(() => honest(turns)), await timed(() => honest(turns))]);
+  const alone = await typical();
+  printRow('an honest run alone, ms', alone, '');
+
+  const succeeded = (await Promise.all(Array.from({ length: 32 }, () => honest(turns, { timeoutMs: 1000 })))).filter(
+    ({ ok }) => ok,
+  ).length;
+  printRow('successes in a burst of 32 of those, with timeoutMs 1000', succeeded, atLeast(succeeded, 32));
+
+  const stream = { isOn: true };
+  const lanes = Array.from({ length: 64 }, async () => {
+    while (stream.isOn) await smallRun();
+  });
+  report('the same beside a stream of small runs, ms', await typical(), 1000);
+  stream.isOn = false;
+  await Promise.all(lanes);
+
+  const busy = setInterval(() => {
+    for (const end = performance.now() + 50; performance.now() < end;);
+  }, 0);
+  report('the same beside an event loop that is busy 50 ms at a time, ms', await typical(), alone + 100);
+  clearInterval(busy);
+}
+
+printHeading('Under load', 'case', 'measured', 'target');
+await smallRun();
+await lateness();
+await besideRunaways();
+await honestRuns();
