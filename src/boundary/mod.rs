@@ -4,6 +4,7 @@
 mod keys;
 mod reader;
 mod scan;
+mod strings;
 mod syntax_error;
 mod tokens;
 mod write_error;

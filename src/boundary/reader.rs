@@ -2,6 +2,7 @@
 
 use super::keys::{After, EMPTY, Keys, Sequence};
 use super::scan::Unit;
+use super::strings::Strings;
 use super::syntax_error::{Expected, SyntaxError};
 use super::tokens::Tokens;
 use crate::engine::{Atom, Attributes, Thrown, Value, check_stack};
@@ -63,6 +64,7 @@ pub fn read(json: Json, max_depth: usize) -> Result<Value, ReadError> {
 struct Reader<'a, U> {
     tokens: Tokens<'a, U>,
     keys: Keys<'a, U>,
+    strings: Strings,
     /// The finished members of every array and object that is still open.
     stack: Vec<Value>,
     levels_left: usize,
@@ -71,7 +73,7 @@ struct Reader<'a, U> {
 impl<'a, U: Unit> Reader<'a, U> {
     fn read(text: &'a [U], is_utf8: bool, max_depth: usize) -> Result<Value, Halt> {
         let tokens = Tokens::new(text, is_utf8);
-        let mut reader = Self { tokens, keys: Keys::new(), stack: Vec::with_capacity(32), levels_left: max_depth };
+        let mut reader = Self { tokens, keys: Keys::new(), strings: Strings::for_document(text.len()), stack: Vec::with_capacity(32), levels_left: max_depth };
         reader.push_value(EMPTY)?;
         reader.tokens.peek_past_space();
         if reader.tokens.at < text.len() {
@@ -86,7 +88,7 @@ impl<'a, U: Unit> Reader<'a, U> {
         let value = match self.tokens.peek_past_space() {
             b'"' => {
                 self.tokens.at += 1;
-                Value::text(self.tokens.string()?)?
+                self.strings.value(self.tokens.string()?)?
             }
             b'-' | b'0'..=b'9' => self.tokens.number()?,
             b'{' | b'[' => return self.push_container(owner),

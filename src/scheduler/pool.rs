@@ -14,6 +14,9 @@ const PLENTY: usize = 8;
 /// Reserving address space is free, so smaller limits share the slots of this one.
 const SMALLEST_CAPACITY: usize = 128 * MIB;
 
+/// Only the most recently used slots keep the pages of a large run.
+const UNTRIMMED: usize = 2;
+
 pub struct PooledSlot {
     pub slot: Slot,
     key: ImageKey,
@@ -56,12 +59,19 @@ impl Pool {
             used.slot.reset();
             let mut idle = lock(&self.0);
             idle.push(used);
+            if let Some(older) = idle.len().checked_sub(UNTRIMMED + 1) {
+                idle[older].slot.trim();
+            }
             let is_over = idle.len() > MAX_IDLE_SLOTS;
             drop(idle);
             if is_over {
                 self.drop_oldest();
             }
         }
+    }
+
+    pub fn trim(&self) {
+        lock(&self.0).iter_mut().for_each(|idle| idle.slot.trim());
     }
 
     pub fn forget_libraries(&self, id: u64) {

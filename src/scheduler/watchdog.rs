@@ -13,13 +13,29 @@ const GRACE: Duration = Duration::from_micros(300);
 /// A doomed run whose thread has not come back by now is settled without it.
 const STUCK_AFTER: Duration = Duration::from_millis(20);
 
+/// After this long with nothing to run, idle slots give their spare pages back.
+const TRIM_AFTER: Duration = Duration::from_millis(100);
+
 impl Scheduler {
     pub(super) async fn watch(&self) {
         loop {
-            match self.inspect() {
-                Some(next) => drop(tokio::time::timeout_at(next.into(), self.alarm.notified()).await),
-                None => self.alarm.notified().await,
+            let next = self.inspect();
+            let trim_at = Instant::now() + TRIM_AFTER;
+            if !self.sleep(Some(next.map_or(trim_at, |next| next.min(trim_at)))).await && Instant::now() >= trim_at {
+                self.pool.trim();
+                self.sleep(next).await;
             }
+        }
+    }
+
+    /// Tells whether the alarm ended it.
+    async fn sleep(&self, until: Option<Instant>) -> bool {
+        match until {
+            Some(until) => tokio::time::timeout_at(until.into(), self.alarm.notified()).await.is_ok(),
+            None => {
+ self.alarm.notified().await;
+ true
+}
         }
     }
 

@@ -144,6 +144,14 @@ impl Slot {
         unsafe { self.control.heap.restore() };
     }
 
+    /// Gives back what a reset kept resident for the next run. Does nothing unless the slot is idle.
+    pub fn trim(&mut self) {
+        if self.coroutine.is_none() && self.has_image() {
+            // SAFETY: a slot with an image loses its coroutine only to a reset, or when the image is taken.
+            unsafe { self.control.heap.trim() };
+        }
+    }
+
     fn abandon(&mut self) {
         if let Some(mut coroutine) = self.coroutine.take() {
             // SAFETY: what the frames own lives in the slot's heap (rule 2), so skipping their destructors loses nothing.

@@ -13,6 +13,7 @@ import relativeTime from 'dayjs/plugin/relativeTime';
 import timezone from 'dayjs/plugin/timezone';
 import utc from 'dayjs/plugin/utc';
 import weekOfYear from 'dayjs/plugin/weekOfYear';
+import { addShortcuts } from './shortcuts';
 
 type LocaleModule = (module: object, exports: object, require: () => unknown) => void;
 declare const native: { locale(name: string): LocaleModule | undefined };
@@ -33,12 +34,9 @@ const plugins = [
   weekOfYear,
   minMax,
 ];
+const coreFormat = dayjs.prototype.format;
 for (const plugin of plugins) dayjs.extend(plugin as dayjs.PluginFunc);
-
-// The same answer as dayjs's own, which prints the date to find out, and so has the zone's name looked up by Intl.
-dayjs.prototype.isValid = function isValid(this: { $d: Date }): boolean {
-  return !Number.isNaN(this.$d.getTime());
-};
+addShortcuts(dayjs.prototype, coreFormat);
 
 // dayjs looks a locale up in this table, so a miss is the moment to load it. The locale then adds itself.
 const locales: Record<PropertyKey, unknown> = dayjs.Ls;

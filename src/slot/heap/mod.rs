@@ -196,4 +196,11 @@ impl Heap {
         // SAFETY: passed on to the caller.
         unsafe { self.pages.restore() };
     }
+
+    /// # Safety
+    /// The heap has been restored, and not used since.
+    pub(super) unsafe fn trim(&self) {
+        // SAFETY: passed on to the caller.
+        unsafe { self.pages.trim() };
+    }
 }

@@ -1,8 +1,8 @@
 //! A heap's address range and its image.
 //!
 //! ```text
-//! | image: copied back | dirtied by the run: zeroed | past WARM: given back | never touched |
-//! 0                 image.len()                   WARM                    used          reserved
+//! | image: copied back | dirtied by the run: zeroed, or given back if there is much | never touched |
+//! 0                 image.len()                                                    used          reserved
 //! ```
 //!
 //! A clean range holds the image and zeroes. A dirty one differs from that only below `used`.
@@ -13,8 +13,10 @@ use std::io;
 use crate::limits::{KIB, MIB};
 use crate::slot::{Charge, Ending, end, outside, sys};
 
-/// This much stays resident between runs.
+/// This much always stays resident between runs.
 const WARM: usize = 2 * MIB;
+/// Up to this much stays until [`Pages::trim`], since a run with a large payload is often followed by another.
+const LUKEWARM: usize = 24 * MIB;
 /// The size of a huge page, which the system can supply for one fault.
 const COMMIT_STEP: usize = 2 * MIB;
 const CHARGE_STEP: usize = 256 * KIB;
@@ -25,6 +27,8 @@ pub struct Pages {
     pub reserved: usize,
     committed: Cell<usize>,
     used: Cell<usize>,
+    /// How far earlier runs have left pages resident.
+    resident: Cell<usize>,
     image: OnceCell<Box<[u8]>>,
     charge: Charge,
     pub budget: Cell<usize>,
@@ -41,6 +45,7 @@ impl Pages {
             reserved,
             committed: Cell::new(COMMIT_STEP),
             used: Cell::new(used),
+            resident: Cell::new(0),
             image: OnceCell::new(),
             charge: Charge::default(),
             budget: Cell::new(0),
@@ -106,17 +111,31 @@ impl Pages {
     /// Nothing may point into the range but what the image itself holds.
     pub unsafe fn restore(&self) {
         let image = self.image.get().expect("the slot has an image");
-        let warm = image.len().next_multiple_of(WARM);
         let used = self.used.replace(image.len());
-        // SAFETY: all three ranges are committed, and the caller vouches that they are unused.
+        self.resident.set(self.resident.get().max(used));
+        if used > LUKEWARM {
+            // SAFETY: passed on to the caller.
+            unsafe { self.trim() };
+        }
+        // SAFETY: both ranges are committed, and the caller vouches that they are unused.
         unsafe {
             self.start.copy_from_nonoverlapping(image.as_ptr(), image.len());
-            self.start.add(image.len()).write_bytes(0, used.min(warm) - image.len());
-            if used > warm {
-                sys::discard(self.start.add(warm), used.next_multiple_of(COMMIT_STEP) - warm);
-            }
+            self.start.add(image.len()).write_bytes(0, used.min(self.resident.get()) - image.len());
         }
-        self.charge.set(self.charge.bytes().min(warm + image.len()));
+    }
+
+    /// Gives back the pages past the warm part.
+    ///
+    /// # Safety
+    /// Nothing past the image is in use.
+    pub unsafe fn trim(&self) {
+        let (warm, resident) = (self.image().len().next_multiple_of(WARM), self.resident.get());
+        if resident > warm {
+            // SAFETY: the range is committed, and the caller vouches that it is unused.
+            unsafe { sys::discard(self.start.add(warm), resident.next_multiple_of(COMMIT_STEP) - warm) };
+            self.resident.set(warm);
+            self.charge.set(warm + self.image().len());
+        }
     }
 }
 

@@ -1,0 +1,331 @@
+// Generated from src/host by `npm run build`.
+
+/** The bounds on one run. Each refusal names the option and its value. */
+export interface Limits {
+  /** Time spent running or waiting for the host. Time spent waiting for a thread does not count. Default 30,000. */
+  timeoutMs: number;
+  /** Time for the top level of a `core.code` file, within `timeoutMs`. Default 5,000. */
+  topLevelTimeoutMs: number;
+  /** Time spent waiting for a thread, before and between slices. Default 30,000. */
+  maxQueueMs: number;
+  /** Memory in MiB, including the native work done for the guest. Default 128. */
+  memoryLimitMb: number;
+  /** At least this many plain calls can nest before a RangeError. Default 10,000, at most 30,000. */
+  callDepth: number;
+  /** The size of the code as UTF-8. Default 1 MiB. */
+  maxSourceBytes: number;
+  /** The size of the inputs, and of the globals, as JSON. Default 32 MiB. */
+  maxInputBytes: number;
+  /** The size of the output as JSON. Default 32 MiB. */
+  maxOutputBytes: number;
+  /** How deeply inputs, the output and a host call's data may nest. Default 1,000. */
+  maxJsonDepth: number;
+  /** Later console lines are dropped. Default 1,000. */
+  maxLogLines: number;
+  /** A longer console line is cut. Default 64 KiB. */
+  maxLogLineBytes: number;
+  /** Console lines past this total are dropped. Default 4 MiB. */
+  maxLogBytes: number;
+  /** Calls of host functions and HTTP requests, together. Default 1,000. */
+  maxHostCalls: number;
+  /** The size of one host call's arguments, and of its result, as JSON. Default 32 MiB. */
+  maxHostCallBytes: number;
+  /** A run is refused if this many in the process are already waiting to start. Default 10,000. */
+  maxQueuedRuns: number;
+  /** Memory in MiB for all runs in the process together. Default: half of what the process may use. */
+  totalMemoryMb: number;
+}
+/** The `this` of a host function. */
+export interface HostCallContext {
+  /** Aborted when the run that made the call ends, for whatever reason. */
+  readonly signal: AbortSignal;
+}
+/** Its arguments come from the guest as JSON, so check them. Its result, which may be a promise, goes back as JSON. */
+export type HostFunction = (this: HostCallContext, ...args: any[]) => unknown;
+export type ModuleName = "crypto" | "buffer" | "axios";
+export interface HttpOptions {
+  /** Origins such as `https://api.example.com`. Every URL and every redirect must have one of them. */
+  allow: readonly string[];
+  /** The size of a response's body after decompression. Default 16 MiB. */
+  maxResponseBytes?: number;
+  /** Default 10. */
+  maxRedirects?: number;
+}
+/** What every function takes, and what a sandbox holds defaults for. */
+export interface RunOptions extends Partial<Limits> {
+  /** JSON values, each made a global of the guest. They are added to the sandbox's. */
+  globals?: Record<string, unknown>;
+  /** By default either is accepted, and `f<T>(x)` is read as TypeScript. */
+  language?: "javascript" | "typescript";
+  /** Ends the run, queued or running, as `aborted`. */
+  signal?: AbortSignal;
+  /** An IANA name. Default: the host process's zone. */
+  timezone?: string;
+  /** A BCP 47 tag. Default: the host process's locale. */
+  locale?: string;
+  /** Stops the guest's clock at this time. */
+  now?: Date | number;
+  /** Makes `Math.random` and `uuid` repeat. It never affects `crypto`. */
+  seed?: number;
+  /** Functions that the guest calls as `await host.name(...)`. */
+  hostFunctions?: Record<string, HostFunction>;
+  /** Gives the guest a `require` for these modules. */
+  modules?: readonly ModuleName[];
+  /** Lets the guest's `axios` reach these origins, through the host. */
+  http?: HttpOptions;
+}
+export interface CodeNodeRequest extends RunOptions {
+  /** JavaScript or TypeScript with an entry function, which is called as `fn(inputs, utils)`. */
+  code: string;
+  /** Any value, by the rules of `JSON.stringify`. Default `{}`. */
+  inputs?: unknown;
+  /** Instead of `inputs`, for a host that already holds JSON. Bytes are UTF-8. */
+  inputsJson?: string | Uint8Array;
+  /** With `'json'`, `output` is the JSON text. */
+  outputAs?: "value" | "json";
+}
+export type ErrorKind = "syntax" | "entry" | "runtime" | "timeout" | "memory" | "stack" | "unsettled" | "input" | "output" | "aborted" | "overloaded" | "crashed" | "internal";
+export interface CodeNodeError {
+  code: "CODE_EXECUTION_FAILED";
+  kind: ErrorKind;
+  /** The thrown value's `message` if that is a string, or else the value as a string. */
+  message: string;
+  /** The same request may succeed later. True for `overloaded` alone. */
+  retryable: boolean;
+  /** The thrown error's name, such as `TypeError`. */
+  name?: string;
+  /** Has the guest's frames only. */
+  stack?: string;
+  /** From 1, in the source as it was typed. */
+  line?: number;
+  /** From 1, in UTF-16 units. */
+  column?: number;
+  /** The lines around the error, with a caret. */
+  frame?: string;
+  /** For `crashed`: the child process's exit code, or 128 plus the signal that ended it. */
+  exitCode?: number;
+}
+export interface RunStats {
+  /** What counted against `timeoutMs`. */
+  durationMs: number;
+  /** Time spent waiting for a thread or a slot. */
+  queuedMs: number;
+  /** Processor time. */
+  cpuMs: number;
+  /** The most that counted against `memoryLimitMb`. */
+  peakMemoryBytes: number;
+}
+export type CodeNodeResult<T = unknown> = ({
+  ok: true;
+  output: T;
+} | {
+  ok: false;
+  error: CodeNodeError;
+}) & {
+  /** The console's lines, such as `[warn] no email`, however the run ended. */
+  logs: string[];
+  /** How many lines were dropped at the log limits. */
+  droppedLogs: number;
+  stats: RunStats;
+};
+export interface ExecuteCodeNode {
+  (request: CodeNodeRequest & {
+    outputAs: "json";
+  }): Promise<CodeNodeResult<string>>;
+  <T = unknown>(request: CodeNodeRequest): Promise<CodeNodeResult<T>>;
+}
+export interface SandboxOptions extends RunOptions {
+  /** CommonJS or UMD bundles by the name of their global. Each is evaluated ahead, and is fresh in every run. */
+  libraries?: Record<string, string>;
+  /** `'process'` runs guests in locked-down child processes. Default `'thread'`. */
+  isolation?: "thread" | "process";
+  /** With process isolation, the most children that serve at once. Default 2. */
+  processes?: number;
+  /** With process isolation, a child is replaced after this many runs. Default 100,000. */
+  maxRunsPerProcess?: number;
+}
+export interface SandboxStats {
+  /** Runs that have a thread now. */
+  running: number;
+  /** Runs that wait for the host. */
+  waiting: number;
+  /** Runs that wait for a thread. */
+  queued: number;
+  /** What all runs and idle slots hold: in this process, or in the sandbox's children. */
+  memoryBytes: number;
+  /** The runs that have ended, by how. */
+  totals: Record<"ok" | ErrorKind, number>;
+}
+/** What the tracing channel's subscribers get. */
+export interface RunTrace {
+  code: string;
+  isolation: "thread" | "process";
+  /** The node's id, for a run of `handleCodeNode`. */
+  nodeId?: string;
+  /** Set from `asyncStart` on. */
+  result?: CodeNodeResult;
+}
+/** The name of the `node:diagnostics_channel` tracing channel on which each run is published, as a {@link RunTrace}. */
+export declare const TRACING_CHANNEL = "code-node-sandbox:run";
+/** Pass what the run will be given: nothing is reported about a name that `globals` or a grant defines. */
+export interface CheckOptions extends RunOptions {
+  /** `'commonjs'` for the code of a `core.code` node. Default `'script'`. */
+  form?: "script" | "commonjs";
+}
+export interface Diagnostic {
+  severity: "error" | "warning";
+  /** A short name that does not change, such as `syntax` or `absent-global`. */
+  code: string;
+  message: string;
+  /** Lines and columns count from 1, and the end is exclusive, as in Monaco. */
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  /** The lines around the start, with a caret. */
+  frame: string;
+}
+export interface CheckResult {
+  /** False if any diagnostic is an error. */
+  ok: boolean;
+  /** The name of the function that would run, or `default` for an anonymous default export. */
+  entry?: string;
+  diagnostics: Diagnostic[];
+}
+export interface CoreCodeParams {
+  /** A CommonJS file. Its default export or `module.exports` is called or, if it is no function, is the result. */
+  code?: string | null;
+  /** The code runs as JavaScript either way. */
+  codeType?: "js" | "py" | null;
+  /** The function's first argument. Default `{}`. */
+  codeParams?: unknown;
+  /** Each key becomes a global. */
+  globalParams?: Record<string, unknown> | null;
+}
+/** Here `modules` defaults to all three. */
+export interface CoreCodeOptions extends RunOptions {
+  /** Gets each console line after `[user] `, when the run ends. Default: the host's console. `false`: nowhere. */
+  echo?: ((line: string) => void) | {
+    log(line: string): void;
+  } | false;
+}
+export interface BinaryEntry {
+  /** Base64. */
+  data: string;
+  mimeType: string;
+  /** Defaults to the length of the decoded data. */
+  fileSize: number;
+  [field: string]: unknown;
+}
+export interface CoreCodeResult {
+  __kind: "json";
+  /** The result's own `json` if it has `json` or `binary`, and otherwise `{ result, logs }`. */
+  json: unknown;
+  binary?: Record<string, BinaryEntry>;
+}
+export interface CodeNode {
+  id: string;
+  code: string;
+  /** The node's inputs, with `{{node.path}}` expressions. */
+  fieldMappings?: Record<string, unknown> | null;
+  /** A failure becomes the output `{ error }`, and the branch goes on. */
+  continueOnFailure?: boolean;
+}
+export type StepEvent = {
+  type: "step_started";
+  nodeId: string;
+  inputData: Record<string, unknown>;
+} | {
+  type: "step_completed";
+  nodeId: string;
+  outputData: unknown;
+  durationMs: number;
+} | {
+  type: "step_failed" | "step_failed_continued";
+  nodeId: string;
+  error: CodeNodeError;
+};
+export interface LogEntry {
+  level: "info";
+  nodeId: string;
+  consoleLogs: string[];
+}
+/** The state of one run of a workflow. A promise that `emit` or `log` returns is awaited. */
+export interface WorkflowRun {
+  /** The outputs of finished nodes, by id. */
+  outputs: Record<string, unknown>;
+  failedNodeIds: Set<string>;
+  emit(event: StepEvent): unknown;
+  log(entry: LogEntry): unknown;
+}
+/** The package's functions, with their own defaults. None of them needs `this`. */
+export interface Sandbox {
+  executeCodeNode: ExecuteCodeNode;
+  handleCodeNode(node: CodeNode, run: WorkflowRun, options?: RunOptions): Promise<boolean>;
+  executeCoreCode(params?: CoreCodeParams, options?: CoreCodeOptions): Promise<CoreCodeResult>;
+  /** Knows the sandbox's globals, grants and libraries, and so does not warn of them. */
+  checkCode(code: string, options?: CheckOptions): Promise<CheckResult>;
+  stats(): SandboxStats;
+  /** Aborts the sandbox's runs and waits for them. Later runs end as `aborted`. */
+  close(): Promise<void>;
+}
+/** Makes a sandbox whose options are the defaults of its runs. All sandboxes in a process share its threads and memory. */
+export declare function createSandbox(options?: SandboxOptions): Sandbox;
+/** A failed run as an exception. Its `message` and `stack` are the guest's. */
+export declare class CodeExecutionError extends Error {
+  readonly name = "CodeExecutionError";
+  readonly code = "CODE_EXECUTION_FAILED";
+  readonly kind: ErrorKind;
+  readonly retryable: boolean;
+  /** The console lines written before the failure. */
+  readonly logs: string[];
+  /** The whole error, with its position and code frame. */
+  readonly details: CodeNodeError;
+  constructor(details: CodeNodeError, logs: string[]);
+}
+/** Gives a result's output, or throws its error as a {@link CodeExecutionError}. */
+export declare function unwrap<T>(result: CodeNodeResult<T>): T;
+export interface NodeProperty {
+  name: string;
+  displayName: string;
+  description: string;
+  type: "string" | "options" | "json";
+  required: boolean;
+  default: unknown;
+  /** For the type `options`. */
+  options?: readonly {
+    name: string;
+    value: string;
+  }[];
+}
+export interface NodeDescriptor {
+  typeId: string;
+  displayName: string;
+  description: string;
+  kind: "Action";
+  trace: "CHAIN";
+  credentials: readonly never[];
+  properties: readonly NodeProperty[];
+}
+/** Describes the `core.code` node to a node palette. */
+export declare const coreCodeNode: NodeDescriptor;
+/**
+ * Builds a node's inputs from the outputs of finished nodes, by node id. A value that is one whole `{{node.path}}` keeps
+ * its type, and within other text an expression becomes a string. What an expression yields is never expanded again.
+ */
+export declare function resolveFieldMappings(fieldMappings: Record<string, unknown> | null | undefined, outputs: Record<string, unknown>): Record<string, unknown>;
+/**
+ * Runs a Code node on a fresh heap. Whatever the code or its data does, the promise resolves, with the output or a
+ * structured error. It rejects only for a mistake in the request itself.
+ */
+export declare const executeCodeNode: ExecuteCodeNode;
+/** Runs a workflow's Code step whole: its mappings, events and logs. Resolves to whether the branch must halt. */
+export declare const handleCodeNode: Sandbox["handleCodeNode"];
+/** Runs a `core.code` node, whose code is a CommonJS file. A failure rejects with a {@link CodeExecutionError}. */
+export declare const executeCoreCode: Sandbox["executeCoreCode"];
+/** Finds syntax errors, the entry function and the usual traps, without running anything. */
+export declare const checkCode: Sandbox["checkCode"];
+/** The state and totals of the runs made through the functions above. */
+export declare const stats: Sandbox["stats"];
+
+export {};
