@@ -94,4 +94,4 @@ pub const MAX_ERROR_TEXT: usize = MIB;
 /// In UTF-16 units. The Intl thread cannot be interrupted, so this bounds how long one call keeps it.
 pub const MAX_INTL_REQUEST: usize = 64 * KIB;
 /// The URL parser cannot be interrupted either.
-pub const MAX_URL_BYTES: usize = 2 * MIB;
+pub const MAX_URL_BYTES: usize = MIB;

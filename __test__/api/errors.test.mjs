@@ -18,6 +18,11 @@ describe.each([
       4,
       4,
     ],
+    ['const out = [];\nout.push(inputs.n.padStart(3));', 'inputs.n.padStart is not a function', 3, 19],
+    ['const out = {};\nout.push(inputs.s.padStart(3));', 'out.push is not a function', 3, 5],
+    ['(inputs.n || "").trim();', '(inputs.n || "").trim is not a function', 2, 18],
+    ['for (const [k, v] of inputs) {}', 'inputs is not iterable, or one of its items is not', 2, 22],
+    ['class E extends Error {}\nthrow new E("m");', 'm', 3, 7],
     ['let f; f(1);', 'f is not a function', 2, 8],
     ['inputs.a.map(5);', 'The argument of inputs.a.map is not a function', 2, 10],
     ['new inputs.a();', 'inputs.a is not a constructor', 2, 1],
@@ -95,5 +100,13 @@ test('a rejection that is handled before the jobs run out is no failure', async 
   expect(await output('const p = Promise.reject(1); await 0; await 0; return p.catch(() => 2)')).toBe(2);
   expect(await errorOf(run('Promise.reject("first"); Promise.reject("second"); return 1'))).toMatchObject({
     message: 'first',
+  });
+});
+
+test('a redeclaration names the variable', async () => {
+  expect(await failureOf('function run() {\n  let total;\n  let total;\n}')).toMatchObject({
+    kind: 'syntax',
+    line: 3,
+    message: expect.stringContaining('total'),
   });
 });

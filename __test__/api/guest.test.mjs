@@ -42,6 +42,7 @@ describe('__utils', () => {
     'base64Encode(null)',
     'base64Decode("a b")',
     'base64Decode("a")',
+    'base64Decode("/w==")',
     'base64Decode("YQ=a")',
   ])('%s throws', async (call) =>
     expect(await errorOf(run(`utils.${call}`))).toMatchObject({ name: 'TypeError', line: 1 }),

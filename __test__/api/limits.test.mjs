@@ -42,7 +42,7 @@ describe('the deadline holds in native work, and the logs are kept', () => {
     'const a = new Array(1e6).fill({ a: 1.5 }); for (;;) JSON.parse(JSON.stringify(a))',
     'const s = "a".repeat(5e6); for (;;) s.localeCompare(s + "b")',
     'for (let i = 0; ; i++) new Intl.DateTimeFormat("de", { timeZone: "Etc/GMT+" + (i % 12) }).format(i)',
-    'for (;;) new URL("http://a/" + "%".repeat(1e6))',
+    'for (;;) new URL("http://a/" + "%".repeat(5e5))',
     'const s = "a".repeat(1e7); for (;;) Date.parse(s)',
     'for (;;) console.log({ get a() { for (;;); } })',
     'for (;;) structuredClone(new Array(1e5).fill({}))',

@@ -39,3 +39,11 @@ test('any other member of crypto throws, naming itself', async () => {
 test.each(['axios', 'fs', 'prelude', './x', 'node:node:crypto'])('require refuses %s', async (name) => {
   expect((await errorOf(run('require(inputs)', { inputs: name, modules }))).message).toContain(`'${name}'`);
 });
+
+test('a module that cannot load can be asked for any number of times', async () => {
+  const text = `Symbol.for = () => { throw 1 };
+    let failures = 0;
+    for (let count = 0; count < 12000; count++) try { require('buf' + 'fer') } catch { failures++ }
+    return failures`;
+  expect(await output(text, { modules })).toBe(12_000);
+});

@@ -114,6 +114,7 @@ describe('libraries', () => {
 
   test.each([
     ['throw new Error("boom")', 'runtime', 'boom'],
+    ['Promise.reject(new Error("later"))', 'runtime', 'later'],
     ['require("fs")', 'runtime', "'fs'"],
     ['let a; let a', 'runtime', 'failed to load'],
     [SPIN, 'timeout', 'timed out'],

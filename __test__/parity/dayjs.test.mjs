@@ -3,7 +3,8 @@ import { test } from 'vitest';
 import { expectSameAsV8, seeded, times } from '../support/oracle.mjs';
 
 const require = createRequire(import.meta.url);
-const PLUGINS = `utc timezone customParseFormat isoWeek duration relativeTime isBetween isSameOrBefore isSameOrAfter advancedFormat
+const PLUGINS =
+  `utc timezone customParseFormat isoWeek duration relativeTime isBetween isSameOrBefore isSameOrAfter advancedFormat
   localizedFormat quarterOfYear weekOfYear minMax`.split(/\s+/);
 const LOCALES = ['en', 'ru', 'de', 'pt-br', 'ja', 'ar'];
 
@@ -13,7 +14,23 @@ for (const name of LOCALES) require(`dayjs/locale/${name}`);
 globalThis.__utils = { dayjs };
 
 const random = seeded(7);
-const unit = () => random.pick(['year', 'M', 'months', 'quarter', 'week', 'isoWeek', 'day', 'date', 'D', 'Hours', 'minute', 'ms', 'nope', null]);
+const unit = () =>
+  random.pick([
+    'year',
+    'M',
+    'months',
+    'quarter',
+    'week',
+    'isoWeek',
+    'day',
+    'date',
+    'D',
+    'Hours',
+    'minute',
+    'ms',
+    'nope',
+    null,
+  ]);
 const amount = () => random.pick([0, 1, -1, 2, 11, 31, 1.5, -400, '3', null]);
 const step = () =>
   random.pick([
@@ -30,9 +47,30 @@ const step = () =>
 test.each(['UTC', 'America/New_York'])('chains of calls give what dayjs gives on V8, in %s', (timezone) => {
   const probe = ([start, steps, template]) => {
     const date = steps.reduce((so, [method, ...args]) => so[method](...args), __utils.dayjs(start));
-    return [date.format(template ?? undefined), `${+date}`, date.isValid(), date.daysInMonth(), date.diff('2020-02-29', 'month', true), Object.entries(date)];
+    return [
+      date.format(template ?? undefined),
+      `${+date}`,
+      date.isValid(),
+      date.daysInMonth(),
+      date.diff('2020-02-29', 'month', true),
+      Object.entries(date),
+    ];
   };
-  const start = () => random.pick([random.int(2e12), '2024-01-31', '2024-03-10 02:30', '2023-11-05T05:30:00Z', '0099-12-31T00:00:00Z', 'nope', null]);
-  const template = () => random.pick([null, '', 'YYYY-MM-DD HH:mm:ss Z', 'D MMMM YY, dddd h a', '[at] H:m ZZ', 'SSS', 'LLL', 'Do Q k X']);
-  return expectSameAsV8(probe, times(1500, () => [start(), random.list(4, step), template()]), { timezone });
+  const start = () =>
+    random.pick([
+      random.int(2e12),
+      '2024-01-31',
+      '2024-03-10 02:30',
+      '2023-11-05T05:30:00Z',
+      '0099-12-31T00:00:00Z',
+      'nope',
+      null,
+    ]);
+  const template = () =>
+    random.pick([null, '', 'YYYY-MM-DD HH:mm:ss Z', 'D MMMM YY, dddd h a', '[at] H:m ZZ', 'SSS', 'LLL', 'Do Q k X']);
+  return expectSameAsV8(
+    probe,
+    times(1500, () => [start(), random.list(4, step), template()]),
+    { timezone },
+  );
 });

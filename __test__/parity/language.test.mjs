@@ -133,3 +133,14 @@ test("common errors have V8's wording", () =>
     ],
     { messages: true },
   ));
+
+test("an error's stack is the property that it is on V8", () =>
+  expectSameValues([
+    'new (class extends Error { constructor() { super("m"); this.name = "V" } })().stack.split("\\n")[0]',
+    'new (class V extends Error { constructor() { super("m"); Error.captureStackTrace(this, V); this.name = "V" } })().stack.split("\\n")[0]',
+    '((e) => (e.stack, (e.message = "later"), e.stack.split("\\n")[0]))(new Error("first"))',
+    '((e) => ((e.stack = 5), [e, e.stack, Object.getOwnPropertyNames(e), "stack" in Error.prototype]))(new Error("m", { cause: 1 }))',
+    '((o) => (Error.captureStackTrace(o), [o, o.stack.split("\\n")[0]]))({ message: "m" })',
+    'Object.freeze(new TypeError("m")).stack.split("\\n")[0]',
+    '(() => { try { null.x } catch (e) { return Object.getOwnPropertyNames(e) } })()',
+  ]));

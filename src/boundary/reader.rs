@@ -73,7 +73,13 @@ struct Reader<'a, U> {
 impl<'a, U: Unit> Reader<'a, U> {
     fn read(text: &'a [U], is_utf8: bool, max_depth: usize) -> Result<Value, Halt> {
         let tokens = Tokens::new(text, is_utf8);
-        let mut reader = Self { tokens, keys: Keys::new(), strings: Strings::for_document(text.len()), stack: Vec::with_capacity(32), levels_left: max_depth };
+        let mut reader = Self {
+            tokens,
+            keys: Keys::new(),
+            strings: Strings::for_document(text.len()),
+            stack: Vec::with_capacity(32),
+            levels_left: max_depth,
+        };
         reader.push_value(EMPTY)?;
         reader.tokens.peek_past_space();
         if reader.tokens.at < text.len() {

@@ -28,7 +28,9 @@ impl Strings {
         }
         let hash = either_width!(Str, text, units => FxBuildHasher.hash_one(units));
         match &mut self.0[hash as usize % ENTRIES] {
-            Some((known_hash, known)) if *known_hash == hash && known.units().compare(text).is_eq() => Ok(known.clone().into()),
+            Some((known_hash, known)) if *known_hash == hash && known.units().compare(text).is_eq() => {
+                Ok(known.clone().into())
+            }
             entry => Ok(entry.insert((hash, Value::text(text)?.to_string()?)).1.clone().into()),
         }
     }

@@ -15,13 +15,29 @@ use super::value::{Js, Value};
 pub enum ErrorOrigin {
     /// An operation in JavaScript code failed, or the code threw something that has no stack.
     Operation {
-        /// If the operation was a call: its argument count, unless it is a plain call with at most three.
-        long_call_arguments: Option<usize>,
+        /// Set if the operation was a call of a method, or one with more than three arguments.
+        long_call: Option<LongCall>,
     },
     /// A built-in function failed.
     BuiltIn,
     /// An error constructor or `Error.captureStackTrace` was called.
     Requested,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct LongCall {
+    pub arguments: usize,
+    /// Its last argument is itself a call of a method.
+    pub follows_method_call: bool,
+}
+
+impl LongCall {
+    /// Such a call is its opcode and a 16-bit count, where a short one ends in an opcode, which is not zero. The opcode
+    /// of a tail call comes right after that of the same call elsewhere.
+    fn ending_in([earlier, _, earlier_high, opcode, low, high]: [u8; 6]) -> Option<Self> {
+        let follows_method_call = earlier_high == 0 && opcode.wrapping_sub(earlier) <= 1;
+        (high == 0).then_some(Self { arguments: low.into(), follows_method_call })
+    }
 }
 
 /// Gets the error and an array of call sites, and returns the value of `stack`.
@@ -78,8 +94,7 @@ fn origin(sites: &Value) -> Js<ErrorOrigin> {
     Ok(if in_javascript {
         // SAFETY: the hook is running, and the function under it is JavaScript.
         let end = unsafe { super::layout::failed_instruction_end() };
-        // A long call ends in its 16-bit count, and a short one in its opcode, which is not zero.
-        ErrorOrigin::Operation { long_call_arguments: end.filter(|[_, high]| *high == 0).map(|[low, _]| low.into()) }
+        ErrorOrigin::Operation { long_call: end.and_then(LongCall::ending_in) }
     } else if first.is_object() && first.invoke("isNative", &[])?.is_truthy() {
         ErrorOrigin::BuiltIn
     } else {

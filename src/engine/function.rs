@@ -73,10 +73,17 @@ unsafe extern "C" fn call_native(
     unsafe { dispatch(native, this, count, values) }
 }
 
+/// Each native is listed once, so however often functions are made, the index fits the engine's 16 bits.
+fn register(native: Native) -> usize {
+    let mut natives = engine().natives.borrow_mut();
+    natives.iter().position(|&known| std::ptr::fn_addr_eq(known, native)).unwrap_or_else(|| {
+        natives.push(native);
+        natives.len() - 1
+    })
+}
+
 fn new_function(name: &str, length: i32, native: Native, convention: qjs::JSCFunctionEnum) -> Js {
-    let index = engine().natives.borrow().len();
-    assert!(index < i16::MAX as usize, "the engine keeps the index in 16 bits");
-    engine().natives.borrow_mut().push(native);
+    let index = register(native);
     let name = CString::new(name).expect("a plain name");
     let function = qjs::JSCFunctionType { generic_magic: Some(call_native) };
     // SAFETY: both conventions call the pointer with the signature of `generic_magic`.

@@ -16,7 +16,7 @@ mod script;
 mod string;
 mod value;
 
-pub use error_hook::{ErrorOrigin, set_error_hook};
+pub use error_hook::{ErrorOrigin, LongCall, set_error_hook};
 pub use function::{Args, Native};
 pub use layout::{Class, Shape};
 pub use object::{Atom, Attributes};

@@ -143,6 +143,18 @@ impl Value {
         key.with_atom(|key| status(unsafe { qjs::JS_HasProperty(context(), self.0, key.0) }))
     }
 
+    /// False for a primitive.
+    pub fn has_own(&self, key: impl Key) -> Js<bool> {
+        // SAFETY: see above. With no descriptor to fill in, the engine only answers.
+        let ask = |key: &Atom| status(unsafe { qjs::JS_GetOwnProperty(context(), null_mut(), self.0, key.0) });
+        if self.is_object() { key.with_atom(ask) } else { Ok(false) }
+    }
+
+    pub fn is_instance_of(&self, constructor: &Self) -> Js<bool> {
+        // SAFETY: see above.
+        status(unsafe { qjs::JS_IsInstanceOf(context(), self.0, constructor.0) })
+    }
+
     pub fn set(&self, key: impl Key, value: Self) -> Js<()> {
         // SAFETY: see above.
         key.with_atom(|key| status(unsafe { qjs::JS_SetProperty(context(), self.0, key.0, value.into_raw()) }))

@@ -120,8 +120,7 @@ impl Value {
     #[inline]
     pub fn as_number(&self) -> Option<f64> {
         // SAFETY: the tag says which field is set.
-        let float = || (self.tag() == qjs::JS_TAG_FLOAT64).then(|| unsafe { self.0.u.float64 });
-        self.as_int().map(f64::from).or_else(float)
+        if self.tag() == qjs::JS_TAG_FLOAT64 { Some(unsafe { self.0.u.float64 }) } else { self.as_int().map(f64::from) }
     }
 
     #[inline]
@@ -212,7 +211,6 @@ impl From<f64> for Value {
 }
 
 #[derive(Clone, Copy)]
-#[expect(clippy::enum_variant_names, reason = "these are their names in JavaScript")]
 pub enum ErrorType {
     Error,
     TypeError,

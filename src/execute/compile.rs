@@ -17,8 +17,10 @@ pub fn program(run: &Run) -> Result<Script, Failure> {
         source::prepare(&program.source, settings.language, settings.form).map_err(|error| refusal(run, error))?;
     outside(|| program.positions.get_or_init(|| prepared.positions.clone()));
     let script = Script::compile(&prepared.text, CODE_FILE).map_err(|thrown| match Failure::from(thrown) {
-        failure if failure.kind == Kind::Runtime => Failure { kind: Kind::Syntax, ..failure },
-        failure => failure,
+        failure if failure.kind != Kind::Runtime => failure,
+        // The engine's message names nothing, and a full check, too slow for every run, usually does.
+        failure => source::first_error(&program.source, settings.language, settings.form)
+            .map_or(Failure { kind: Kind::Syntax, ..failure }, |error| refusal(run, error)),
     })?;
     let bytecode = script.to_bytecode(true)?;
     outside(|| program.bytecode.get_or_init(|| bytecode.clone()));

@@ -35,6 +35,7 @@ fn load_one(library: &Library) -> Js<()> {
     let exports =
         run_module(&script.run()?, Value::function("require", 1, |args| earlier_library(&args[0].to_utf8()?))?)?;
     engine::run_jobs()?;
+    engine::first_unhandled_rejection().map_or(Ok(()), |reason| Err(reason.throw()))?;
     engine::global().define(library.name.as_str(), exports, Attributes::Hidden)
 }
 

@@ -7,12 +7,13 @@ export function defineTag(target: object, tag: string): void {
   Object.defineProperty(target, Symbol.toStringTag, { value: tag, configurable: true });
 }
 
-/** Gives a class the attributes of a web interface: enumerable members, and a tag. */
-export function defineInterface(type: { name: string; prototype: object }): void {
+/** Gives a class the attributes of a web interface: enumerable members, a tag, and a name that bundling cannot change. */
+export function defineInterface(type: { prototype: object }, name: string): void {
   for (const key of Object.getOwnPropertyNames(type.prototype)) {
     if (key !== 'constructor') Object.defineProperty(type.prototype, key, { enumerable: true });
   }
-  defineTag(type.prototype, type.name);
+  defineTag(type.prototype, name);
+  Object.defineProperty(type, 'name', { value: name });
 }
 
 /** An error with Node's `code`, which existing steps branch on. */

@@ -7,10 +7,19 @@ declare const native: Loader;
 
 const { defineProperty } = Reflect;
 
-// Atomics could block a thread on a lock, and the engine lets no `catch` see an InternalError.
-for (const name of ['Atomics', 'SharedArrayBuffer', 'performance', 'InternalError']) {
-  Reflect.deleteProperty(globalThis, name);
+// Atomics could block a thread on a lock, and the engine lets no `catch` see an InternalError. A bare V8 has none of
+// the rest.
+for (const key of [
+  'Atomics',
+  'SharedArrayBuffer',
+  'InternalError',
+  'performance',
+  'queueMicrotask',
+  Symbol.toStringTag,
+]) {
+  Reflect.deleteProperty(globalThis, key);
 }
+for (const key of ['fileName', 'lineNumber', 'columnNumber']) Reflect.deleteProperty(Function.prototype, key);
 
 function defineLazy(target: object, name: string, module: string, enumerable: boolean): void {
   const set = (value: unknown): void => {

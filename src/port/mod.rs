@@ -101,8 +101,8 @@ impl Port {
     }
 
     /// Gives the run's id. The caller must `collect` soon, since it is not woken until it has.
+    /// The arguments come one by one, since reading an object's properties would cost more than a small run.
     #[napi(catch_unwind)]
-    #[expect(clippy::too_many_arguments, reason = "reading an object's properties would cost more than a small run")]
     pub fn submit(
         &self,
         sandbox: u32,
@@ -127,12 +127,7 @@ impl Port {
         if let Some(failure) = too_large
             .or((input_len > limits.max_input_bytes).then(|| Failure::inputs_too_large(limits.max_input_bytes)))
         {
-            self.mailbox.post(Event::Settled {
-                run: id,
-                outcome: Err(failure),
-                logs: Default::default(),
-                stats: Stats::default(),
-            });
+            self.mailbox.post(Event::settled(id, Err(failure), Default::default(), Stats::default()));
             return Ok(id as f64);
         }
         let request = Request {
@@ -168,7 +163,7 @@ impl Port {
                 Event::Call { run, call, service, payload } => {
                     on_call.call((run as f64, call, service as u32, strings::create(env, payload)?).into())?
                 }
-                Event::Settled { run, outcome, logs, stats } => {
+                Event::Settled { run, outcome, logs, stats, .. } => {
                     let (text, is_item, error) = match outcome {
                         Ok(output) => (output.json, output.is_item, None),
                         Err(mut failure) => (std::mem::take(&mut failure.message), false, Some(failure)),

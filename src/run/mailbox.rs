@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Logs, Outcome};
+use crate::slot::Charge;
 use crate::sync::lock;
 use crate::text::Text;
 
@@ -30,8 +31,20 @@ pub struct Stats {
 }
 
 pub enum Event {
-    Settled { run: u64, outcome: Outcome, logs: Logs, stats: Stats },
+    Settled { run: u64, outcome: Outcome, logs: Logs, stats: Stats, _held: Charge },
     Call { run: u64, call: u32, service: Service, payload: Text },
+}
+
+impl Event {
+    /// A result counts against the budget until the host has collected it.
+    pub fn settled(run: u64, outcome: Outcome, logs: Logs, stats: Stats) -> Self {
+        let held = Charge::default();
+        held.set(
+            logs.json.heap_bytes()
+                + outcome.as_ref().map_or_else(|failure| &failure.message, |output| &output.json).heap_bytes(),
+        );
+        Self::Settled { run, outcome, logs, stats, _held: held }
+    }
 }
 
 type Wake = Box<dyn Fn() + Send>;

@@ -233,7 +233,7 @@ impl Run {
     pub fn settle(&self, outcome: Outcome, stats: Stats) {
         if !self.is_settled.swap(true, Ordering::Relaxed) {
             let logs = std::mem::take(&mut lock(&self.exchange).logs);
-            self.host.own.post(Event::Settled { run: self.id, outcome, logs, stats });
+            self.host.own.post(Event::settled(self.id, outcome, logs, stats));
         }
     }
 }

@@ -80,6 +80,8 @@ impl Scheduler {
         std::thread::Builder::new()
             .name("code-node-watch".into())
             .spawn(move || timers.block_on(SCHEDULER.wait().watch()))?;
+        // Idle slots must not be what keeps a run out of the budget.
+        crate::slot::on_shortage(|| SCHEDULER.wait().pool.drop_oldest());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Ok(SCHEDULER.get_or_init(|| Self {
             state: Mutex::default(),
@@ -180,6 +182,10 @@ impl Scheduler {
     /// The flag is raised after the unlock, so a lingering pump does not run into the lock and go to sleep on it.
     fn announce_work(&self, mut state: std::sync::MutexGuard<State>) {
         self.add_pumps(&mut state);
+        // A run that has no pump to look forward to may still expire.
+        if !state.is_watching {
+            self.alarm.notify_one();
+        }
         let is_runnable = state.queues.runnable() > 0;
         drop(state);
         if is_runnable {

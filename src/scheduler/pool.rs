@@ -41,12 +41,10 @@ impl Pool {
             return Ok(idle.remove(index));
         }
         drop(idle);
-        // Idle slots must not be what keeps a run out of the budget.
-        while crate::slot::memory_in_use() > run.budget / 2 && self.drop_oldest() {}
         Ok(PooledSlot { slot: Slot::new(capacity)?, key, capacity })
     }
 
-    fn drop_oldest(&self) -> bool {
+    pub fn drop_oldest(&self) -> bool {
         let mut idle = lock(&self.0);
         let oldest = (!idle.is_empty()).then(|| idle.remove(0));
         drop(idle);

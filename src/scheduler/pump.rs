@@ -12,7 +12,7 @@ use super::task::{Phase, Task};
 use super::{Running, Scheduler, State};
 use crate::error::Failure;
 use crate::limits::MIB;
-use crate::run::Outcome;
+use crate::run::{Outcome, Stage};
 use crate::slot::sys::Runner;
 use crate::sync::lock;
 
@@ -79,6 +79,10 @@ impl Scheduler {
     ) -> Locked<'a> {
         let was_short = task.is_short();
         task.clock.enter(Phase::Running, start);
+        if task.slot.as_ref().is_some_and(|held| held.slot.is_idle()) {
+            // The boot is over. The stage changes here, so that the watchdog never sees it with the boot's clock.
+            task.run.set_stage(Stage::Main);
+        }
         let slice_end = (start + task.credit).min(task.clock.expiry(&task.run));
         state.running.push(Running { run: task.run.clone(), clock: task.clock, thread: thread.handle(), slice_end });
         drop(state);

@@ -57,7 +57,11 @@ impl Queues {
 
     fn can_restart(&self) -> bool {
         let has_slot = self.slots_in_use < self.admitted + RESERVED_SLOTS;
-        has_slot && self.put_aside.front().is_some_and(|task| self.admitted < admission_limit(task))
+        has_slot && self.is_room_owed()
+    }
+
+    fn is_room_owed(&self) -> bool {
+        self.put_aside.front().is_some_and(|task| self.admitted < admission_limit(task))
     }
 
     /// How many tasks could use a thread now.
@@ -105,7 +109,7 @@ impl Queues {
 
     /// Lets the task keep its slot to the end, if there is room and nobody put aside earlier is owed it.
     pub fn try_admit(&mut self, task: &Task) -> bool {
-        if !task.run.is_admitted() && self.put_aside.is_empty() && self.admitted < admission_limit(task) {
+        if !task.run.is_admitted() && !self.is_room_owed() && self.admitted < admission_limit(task) {
             self.admit(task);
         }
         task.run.is_admitted()
@@ -157,7 +161,9 @@ impl Queues {
         task.run.forget_attempt();
         (task.is_started, task.credit) = (false, SLICE);
         self.dirty.extend(task.slot.take());
-        self.put_aside.push_back(task);
+        // Those with a smaller budget go behind, where they cannot hold up runs that there is room for.
+        let place = self.put_aside.partition_point(|other| admission_limit(other) >= admission_limit(&task));
+        self.put_aside.insert(place, task);
     }
 
     pub fn park(&mut self, mut task: Box<Task>, now: Instant) {
@@ -177,13 +183,13 @@ impl Queues {
     }
 
     /// Removes the tasks that must end. Their slots become dirty ones.
-    pub fn take_ended(&mut self, now: Instant) -> Vec<Box<Task>> {
+    pub fn take_ended(&mut self, now: Instant) -> Vec<Task> {
         let must_end = |task: &Task| task.clock.verdict(&task.run, now).is_some();
-        let mut ended: Vec<_> = self.waiting.extract_if(|_, task| must_end(task)).map(|(_, task)| task).collect();
+        let mut ended: Vec<_> = self.waiting.extract_if(|_, task| must_end(task)).map(|(_, task)| *task).collect();
         for queue in [&mut self.new, &mut self.short, &mut self.long, &mut self.put_aside] {
             let (over, rest): (VecDeque<_>, _) = queue.drain(..).partition(|task| must_end(task));
             *queue = rest;
-            ended.extend(over);
+            ended.extend(over.into_iter().map(|task| *task));
         }
         for task in &mut ended {
             self.retire(task);

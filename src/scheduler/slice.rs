@@ -9,7 +9,7 @@ use crate::execute;
 use crate::limits::{Limits, MIB};
 use crate::run::{Outcome, Run, Stage};
 use crate::slot::sys::Runner;
-use crate::slot::{Allowance, Ending, Slot, Stop};
+use crate::slot::{Allowance, Charge, Ending, Slot, Stop};
 
 pub enum Turn {
     Over(Outcome),
@@ -25,13 +25,18 @@ pub fn run_slice(task: &mut Task, pool: &Pool, thread: &Runner, slice_end: Insta
     }
     let slot = match &mut task.slot {
         Some(held) => &mut held.slot,
+        // Results that the host has yet to collect can fill the budget, and a reused slot asks nothing of it.
+        None if !Charge::default().raise(1, task.run.budget) => return Turn::Over(Err(over_budget(&task.run))),
         None => match pool.take(&task.run) {
-            Ok(taken) => start(&mut task.slot.insert(taken).slot, &task.run),
+            Ok(taken) => &mut task.slot.insert(taken).slot,
             Err(error) => {
                 return Turn::Over(Err(Failure::new(Kind::Overloaded, format!("No memory for a run: {error}"))));
             }
         },
     };
+    if slot.is_idle() {
+        start(slot, &task.run);
+    }
     let cpu_before = thread.cpu_time();
     let stop = slot.resume(thread, slice_end);
     task.clock.stats.cpu += thread.cpu_time().saturating_sub(cpu_before);
@@ -46,7 +51,6 @@ pub fn run_slice(task: &mut Task, pool: &Pool, thread: &Runner, slice_end: Insta
                 slot.keep_image();
                 task.clock.enter(Phase::Running, Instant::now());
                 task.clock.restart();
-                start(slot, &task.run);
                 Turn::Ready
             },
             Turn::Over,
@@ -54,12 +58,11 @@ pub fn run_slice(task: &mut Task, pool: &Pool, thread: &Runner, slice_end: Insta
     }
 }
 
-fn start<'a>(slot: &'a mut Slot, run: &std::sync::Arc<Run>) -> &'a mut Slot {
+fn start(slot: &mut Slot, run: &std::sync::Arc<Run>) {
     let (stage, body): (_, fn(&Run)) =
         if slot.has_image() { (Stage::Main, execute::execute) } else { (Stage::Booting, execute::boot) };
     run.set_stage(stage);
     slot.start(Allowance { limit: memory_limits(run).memory_bytes(), budget: run.budget }, run.clone(), body);
-    slot
 }
 
 /// An image serves many runs, so it does not depend on the limit of the one that happens to boot it.

@@ -1,1 +1,58 @@
+//! The core without Node: plain threads stand in for libuv's.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::mpsc;
+
+use super::*;
+use crate::run::{Event, Payload, Request, Service};
+
+/// Gives the output, or the kind of the failure. `on_call` gets each host call's payload, and gives its result.
+fn execute(code: &str, settings: &str, on_call: fn(&str) -> String) -> Result<String, Kind> {
+    static IDS: AtomicU64 = AtomicU64::new(1);
+    let scheduler = Scheduler::get(|| Ok((Box::new(|job| drop(std::thread::spawn(job))) as Spawn, 4))).unwrap();
+    let (host, (wake, woken)) = (Arc::new(Host::default()), mpsc::channel());
+    host.own.set_listener(Some(Box::new(move || wake.send(()).unwrap_or_default())));
+    let request = Request {
+        code: code.into(),
+        inputs: Payload::Utf8(br#"{"n":2}"#.to_vec()),
+        globals: None,
+        settings: serde_json::from_str(settings).unwrap(),
+        libraries: None,
+    };
+    scheduler.submit(Run::new(IDS.fetch_add(1, Ordering::Relaxed), 0, request, host.clone(), usize::MAX));
+    for event in woken.iter().flat_map(|()| host.own.take(false)) {
+        match event {
+            Event::Settled { outcome, .. } => {
+                return outcome.map(|output| output.json.as_str().to_string()).map_err(|failure| failure.kind);
+            }
+            Event::Call { run, call, service, payload } => {
+                assert_eq!(service, Service::HostFunction);
+                let text = on_call(&payload.as_str().to_utf8()).as_str().into();
+                scheduler.reply(run, Reply { call, verdict: Verdict::Done, text }, false);
+            }
+        }
+    }
+    unreachable!("the listener outlives the loop")
+}
+
+#[test]
+fn runs_typescript() {
+    assert_eq!(execute("export default (i: { n: number }) => [i.n * 2]", "{}", str::to_owned), Ok("[4]".into()));
+}
+
+#[test]
+fn serves_a_host_call() {
+    let result = execute("function run(i) { return host.echo(i.n) }", r#"{"hostFunctions":["echo"]}"#, str::to_owned);
+    assert_eq!(result, Ok(r#"["echo",[2]]"#.into()));
+}
+
+#[test]
+fn ends_a_run_at_each_limit() {
+    let kind_of = |body: &str, limits: &str| {
+        execute(&format!("function run() {{ {body} }}"), &format!(r#"{{"limits":{{{limits}}}}}"#), str::to_owned).err()
+    };
+    assert_eq!(kind_of("for (;;);", r#""timeoutMs":20"#), Some(Kind::Timeout));
+    assert_eq!(kind_of("new Uint8Array(3e6)", r#""memoryLimitMb":2"#), Some(Kind::Memory));
+    assert_eq!(kind_of(&"(".repeat(900_000), ""), Some(Kind::Stack));
+    assert_eq!(kind_of("return 'long'", r#""maxOutputBytes":5"#), Some(Kind::Output));
+}

@@ -33,9 +33,9 @@ impl Scheduler {
         match until {
             Some(until) => tokio::time::timeout_at(until.into(), self.alarm.notified()).await.is_ok(),
             None => {
- self.alarm.notified().await;
- true
-}
+                self.alarm.notified().await;
+                true
+            }
         }
     }
 

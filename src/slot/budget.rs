@@ -1,10 +1,18 @@
 //! The memory that all runs in the process hold together.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::limits::SMALL_RUN_BYTES;
 
 static IN_USE: AtomicUsize = AtomicUsize::new(0);
+
+static RECLAIM: OnceLock<fn() -> bool> = OnceLock::new();
+
+/// Before a charge is refused, `reclaim` is called for as long as it says that it has freed something.
+pub fn on_shortage(reclaim: fn() -> bool) {
+    RECLAIM.get_or_init(|| reclaim);
+}
 
 pub fn memory_in_use() -> usize {
     IN_USE.load(Ordering::Relaxed)
@@ -24,11 +32,13 @@ impl Charge {
         let more = bytes.saturating_sub(self.bytes());
         let ceiling = if bytes <= SMALL_RUN_BYTES { budget } else { budget - budget / 8 };
         let add = |total: usize| Some(total + more).filter(|&total| total <= ceiling);
-        let fits = more == 0 || IN_USE.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok();
-        if fits {
-            self.0.fetch_add(more, Ordering::Relaxed);
+        while more > 0 && IN_USE.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_err() {
+            if !RECLAIM.get().is_some_and(|reclaim| reclaim()) {
+                return false;
+            }
         }
-        fits
+        self.0.fetch_add(more, Ordering::Relaxed);
+        true
     }
 
     /// Sets the charge whatever the total, for memory that is given back or cannot be refused.

@@ -22,6 +22,8 @@ pub(super) struct Control {
     trap: Cell<Option<CoroutineTrapHandler<Stop>>>,
     slice_end: Cell<Instant>,
     stack_floor: usize,
+    /// The stack pointer at the last pause.
+    pub paused_at: Cell<usize>,
 }
 
 impl Control {
@@ -33,6 +35,7 @@ impl Control {
             trap: Cell::new(None),
             slice_end: Cell::new(Instant::now()),
             stack_floor,
+            paused_at: Cell::new(0),
         }
     }
 
@@ -77,9 +80,16 @@ impl Control {
     /// Switches to the thread's own stack. Must be called on this slot's.
     pub fn suspend(&self, stop: Stop) {
         self.hold();
+        self.switch_out(stop);
+        self.release();
+    }
+
+    /// A frame of its own, so that all of its callers' frames lie above the pointer that it notes.
+    #[inline(never)]
+    fn switch_out(&self, stop: Stop) {
+        self.paused_at.set(stack::pointer());
         // SAFETY: `enter` stored the yielder before any inside code ran, and it lives at the base of this stack.
         unsafe { &*self.yielder.get() }.suspend(stop);
-        self.release();
     }
 
     /// If a fault at `address` is an overflow of a slot's stack, the registers that make its coroutine return.

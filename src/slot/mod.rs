@@ -23,7 +23,7 @@ use std::time::Instant;
 
 use corosensei::{Coroutine, CoroutineResult};
 
-pub use budget::{Charge, memory_in_use};
+pub use budget::{Charge, memory_in_use, on_shortage};
 use control::Control;
 pub use control::{end, outside, pause, tick};
 pub use heap::{Allowance, Heap};
@@ -87,7 +87,7 @@ impl Slot {
 
     /// Readies `body` to run inside, on the heap as it stands. The body follows the module's two rules.
     pub fn start<T: Send + Sync + 'static>(&mut self, allowance: Allowance, context: Arc<T>, body: fn(&T)) {
-        assert!(self.coroutine.is_none(), "the slot is reset before it starts again");
+        assert!(self.is_idle(), "the slot is reset before it starts again");
         self.control.heap.allow(allowance);
         let (control, shared) = (Arc::as_ptr(&self.control), Arc::as_ptr(&context));
         self.context = Some(context);
@@ -113,7 +113,7 @@ impl Slot {
         self.control.set_slice_end(slice_end);
         let (CoroutineResult::Yield(stop) | CoroutineResult::Return(stop)) = coroutine.resume(());
         self.resumable = !matches!(stop, Stop::Finished | Stop::Ended(_));
-        if self.resumable && !self.stack.charge_depth(self.control.heap.budget()) {
+        if self.resumable && !self.stack.settle_at(self.control.paused_at.get(), self.control.heap.budget()) {
             self.resumable = false;
             return Stop::Ended(Ending::Budget);
         }
@@ -125,6 +125,11 @@ impl Slot {
         assert!(self.coroutine.as_ref().is_some_and(Coroutine::done), "an image is taken of a finished body");
         self.abandon();
         self.control.heap.keep_image();
+    }
+
+    /// It has no body, finished or not.
+    pub fn is_idle(&self) -> bool {
+        self.coroutine.is_none()
     }
 
     pub fn has_image(&self) -> bool {
@@ -146,7 +151,7 @@ impl Slot {
 
     /// Gives back what a reset kept resident for the next run. Does nothing unless the slot is idle.
     pub fn trim(&mut self) {
-        if self.coroutine.is_none() && self.has_image() {
+        if self.is_idle() && self.has_image() {
             // SAFETY: a slot with an image loses its coroutine only to a reset, or when the image is taken.
             unsafe { self.control.heap.trim() };
         }
@@ -168,4 +173,4 @@ impl Drop for Slot {
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -22,6 +22,8 @@ const STRIDE: usize = 64 * MIB;
 pub const GUARD: usize = 4 * MIB;
 /// This much stays resident between runs.
 const WARM: usize = 256 * KIB;
+/// More than switching stacks pushes, and a multiple of any page size.
+const MARGIN: usize = 64 * KIB;
 
 /// Until the reservation is made, an address that no stack is near.
 static START: AtomicUsize = AtomicUsize::new(1 << 63);
@@ -81,35 +83,29 @@ impl Stack {
         Lease { base: self.base() }
     }
 
-    /// An upper bound on how deep the stack has been since its reset, or zero if it stayed in the warm part.
-    fn depth(&self) -> usize {
-        let depths = std::iter::successors(Some(WARM), |depth| Some(depth * 2));
-        // SAFETY: each probe lies between the floor and the base, and nothing runs on the stack meanwhile.
-        let reached = |&depth: &usize| depth < STRIDE && unsafe { sys::stack_reached((self.base() - depth) as _) };
-        depths.take_while(reached).last().map_or(0, |depth| depth * 2)
+    /// Gives back the pages below a paused body's stack pointer, and counts the rest against the budget. How deep the
+    /// stack has been meanwhile cannot be read from it, since a frame may leave megabytes untouched.
+    pub fn settle_at(&mut self, stack_pointer: usize, budget: usize) -> bool {
+        let kept = (self.base() - stack_pointer + MARGIN).next_multiple_of(MARGIN).clamp(WARM, STRIDE - GUARD);
+        // SAFETY: the body is paused, and all that it has on the stack lies in the part that is kept.
+        unsafe { sys::shrink_stack(self.floor() as *mut u8, STRIDE - GUARD - kept) };
+        self.charge.set(self.charge.bytes().min(kept - WARM));
+        self.charge.raise(kept - WARM, budget)
     }
 
-    /// Counts a paused run's deep stack against the budget.
-    pub fn charge_depth(&self, budget: usize) -> bool {
-        self.charge.raise(self.depth(), budget)
-    }
-
+    /// Its slot has no coroutine.
     pub fn reset(&mut self) {
-        if self.depth() > 0 {
-            self.discard();
-        }
+        // SAFETY: nothing is on the stack.
+        unsafe { sys::reset_stack(self.floor() as *mut u8, STRIDE - GUARD, WARM) };
         self.charge.set(0);
-    }
-
-    fn discard(&mut self) {
-        // SAFETY: `&mut self` means that the slot has no coroutine on this stack.
-        unsafe { sys::discard_stack(self.floor() as *mut u8, STRIDE - GUARD, WARM) };
     }
 }
 
 impl Drop for Stack {
     fn drop(&mut self) {
-        self.discard();
+        self.reset();
+        // SAFETY: the warm part is committed, and nothing is on it.
+        unsafe { sys::discard((self.base() - WARM) as *mut u8, WARM) };
         CONTROLS[self.index].store(null_mut(), Ordering::Relaxed);
         FREE.lock().unwrap_or_else(std::sync::PoisonError::into_inner).get_or_insert_default().push(self.index);
     }

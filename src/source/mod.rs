@@ -87,6 +87,13 @@ pub fn prepare(source: &str, language: Language, form: Form) -> Result<Prepared,
     Ok(Prepared { text, positions })
 }
 
+/// The first of the early errors that [`prepare`] leaves to the engine.
+pub fn first_error(source: &str, language: Language, form: Form) -> Option<SourceError> {
+    let allocator = Allocator::new();
+    let (_, problems) = parse::analyze(&parse::parse(&allocator, source, language, form).program);
+    problems.into_iter().min_by_key(|problem| problem.span.start).map(SourceError::from)
+}
+
 struct Translation<'a> {
     text: String,
     /// One for each step from `text` back to the source.

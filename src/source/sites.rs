@@ -19,11 +19,14 @@ pub enum Operation {
     Call {
         arguments: usize,
         is_method: bool,
+        ends_in_method_call: bool,
     },
     New,
     /// Of a property. Its name is empty if it is computed.
     Access,
     Iterate,
+    /// `for (const [a, b] of x)`, which iterates each item too.
+    IterateAndUnpack,
     /// By an object pattern. Its name is the first key.
     Destructure,
     /// To a variable.
@@ -101,6 +104,13 @@ impl Finder<'_> {
             Expression::CallExpression(it) => format!("{}(...)", inner(&it.callee)),
             Expression::StringLiteral(it) => format!("\"{:.100}\"", it.value.as_str()),
             Expression::NewExpression(_) | Expression::AwaitExpression(_) => "(intermediate value)".to_owned(),
+            Expression::LogicalExpression(it) => {
+                format!("({} {} {})", inner(&it.left), it.operator.as_str(), inner(&it.right))
+            }
+            Expression::BinaryExpression(it) => {
+                format!("({} {} {})", inner(&it.left), it.operator.as_str(), inner(&it.right))
+            }
+            Expression::ConditionalExpression(_) => "(intermediate value)".to_owned(),
             other => match other.span().source_text(self.source) {
                 text if text.len() <= 60 && !text.contains(['\n', '{']) => text.to_owned(),
                 _ => "(intermediate value)".to_owned(),
@@ -144,9 +154,12 @@ impl<'a> Visit<'a> for Finder<'_> {
             Expression::Identifier(callee) => (callee.span.start, callee.name.as_str()),
             callee => (callee.span().end, ""),
         };
-        let is_method = it.callee.get_inner_expression().is_member_expression();
+        let calls_method = |call: &CallExpression| call.callee.get_inner_expression().is_member_expression();
+        let last = it.arguments.last().and_then(Argument::as_expression).map(Expression::get_inner_expression);
+        let ends_in_method_call = matches!(last, Some(Expression::CallExpression(last)) if calls_method(last));
+        let is_method = calls_method(it);
         self.add(
-            Operation::Call { arguments: it.arguments.len(), is_method },
+            Operation::Call { arguments: it.arguments.len(), is_method, ends_in_method_call },
             anchor,
             it.span.end,
             Some(&it.callee),
@@ -198,7 +211,12 @@ impl<'a> Visit<'a> for Finder<'_> {
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
         self.visit_for_statement_left(&it.left);
         self.visit_expression(&it.right);
-        self.add(Operation::Iterate, it.right.span().start, it.right.span().end, Some(&it.right), "");
+        let unpacks = |declared: &VariableDeclaration| declared.declarations.iter().any(|it| it.id.is_array_pattern());
+        let operation = match &it.left {
+            ForStatementLeft::VariableDeclaration(declared) if unpacks(declared) => Operation::IterateAndUnpack,
+            _ => Operation::Iterate,
+        };
+        self.add(operation, it.right.span().start, it.right.span().end, Some(&it.right), "");
         self.visit_statement(&it.body);
     }
 
@@ -209,7 +227,15 @@ impl<'a> Visit<'a> for Finder<'_> {
             BindingPattern::ArrayPattern(_) => self.add(Operation::Iterate, start, end, it.init.as_ref(), ""),
             BindingPattern::ObjectPattern(pattern) => {
                 let key = pattern.properties.first().and_then(|first| first.key.static_name());
-                self.add(Operation::Destructure, start, end, it.init.as_ref(), &key.unwrap_or_default());
+                // In a nested pattern there is no telling which level failed.
+                let is_flat = pattern.properties.iter().all(|property| property.value.get_identifier_name().is_some());
+                self.add(
+                    Operation::Destructure,
+                    start,
+                    end,
+                    it.init.as_ref().filter(|_| is_flat),
+                    &key.unwrap_or_default(),
+                );
             }
             _ => {}
         }

@@ -124,18 +124,18 @@ struct RawFrame {
     next_instruction: *const u8,
 }
 
-/// The last two bytes of the instruction that has just failed.
+/// The last six bytes of the code up to the end of the instruction that has just failed.
 ///
 /// # Safety
 /// The engine is recording the stack for a failed operation of JavaScript code.
-pub(super) unsafe fn failed_instruction_end() -> Option<[u8; 2]> {
+pub(super) unsafe fn failed_instruction_end() -> Option<[u8; 6]> {
     let words = engine().runtime.cast::<usize>();
     // SAFETY: the search stays within the runtime, whose one pointer to itself is the interrupt handler's, two words
-    // after the current frame. Bytecode has its function's header before it, so the two bytes exist.
+    // after the current frame. Bytecode has its function's header before it, so the bytes exist.
     unsafe {
         let own = (0..256).map(|index| words.add(index)).find(|word| word.read() == words.addr())?;
         let next = own.sub(2).cast::<*const RawFrame>().read().as_ref()?.next_instruction;
-        (!next.is_null()).then(|| next.sub(2).cast::<[u8; 2]>().read())
+        (!next.is_null()).then(|| next.sub(6).cast::<[u8; 6]>().read())
     }
 }
 

@@ -8,6 +8,8 @@ type Dictionary = Record<string, unknown>;
 type View = new (buffer: ArrayBuffer, offset: number, length: number) => object;
 
 const globals = globalThis as unknown as Dictionary;
+/** These keep their state in private fields, which a copy would lose. */
+const PLATFORM_TAG = /^(?:URL|Intl\.|TextDecoder$)/;
 const ERROR_NAMES = ['EvalError', 'RangeError', 'ReferenceError', 'SyntaxError', 'TypeError', 'URIError'];
 
 function refusal(value: unknown): Error {
@@ -19,6 +21,7 @@ function refusal(value: unknown): Error {
 function shellOf(value: object, kind: string, clone: (value: unknown) => unknown): object {
   switch (kind) {
     case 'Object':
+      if (Symbol.toStringTag in value && PLATFORM_TAG.test(String(value[Symbol.toStringTag]))) throw refusal(value);
       return {};
     case 'Array':
       return Object.assign([], { length: (value as unknown[]).length });
@@ -66,7 +69,7 @@ function fill(copy: object, value: object, kind: string, clone: (value: unknown)
     Set.prototype.forEach.call(value, (member) => (copy as Set<unknown>).add(clone(member)));
   } else if (kind === 'Error') {
     const error = value as Error;
-    defineHidden(copy, 'stack', error.stack);
+    (copy as Error).stack = error.stack;
     if (Object.hasOwn(error, 'message')) defineHidden(copy, 'message', `${error.message}`);
     if (Object.hasOwn(error, 'cause')) defineHidden(copy, 'cause', clone(error.cause));
   }

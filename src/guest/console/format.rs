@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 1_000;
 pub fn append(line: &mut Text, value: &Value, max_len: usize) {
     let room = max_len.saturating_sub(line.len()) + 1;
     let appended = match plain_text(value) {
-        Ok(Some(text)) => Ok(line.push(text.units().truncated(room))),
+        Ok(Some(text)) => return line.push(text.units().truncated(room)),
         Ok(None) => append_json(line, value, max_len),
         Err(thrown) => Err(thrown),
     };

@@ -82,10 +82,14 @@ export function addShortcuts(prototype: Instance, coreFormat: Instance['format']
 
   prototype.daysInMonth = function (): number {
     if (this.$offset !== undefined) return daysInMonth.call(this);
-    return this.$u ? new DateType(DateType.UTC(this.$y, this.$M + 1, 0)).getUTCDate() : new DateType(this.$y, this.$M + 1, 0).getDate();
+    return this.$u
+      ? new DateType(DateType.UTC(this.$y, this.$M + 1, 0)).getUTCDate()
+      : new DateType(this.$y, this.$M + 1, 0).getDate();
   };
 
-  const needsPlugins = remembering((template) => template === '' || [...PLUGIN_LETTERS].some((letter) => template.includes(letter)));
+  const needsPlugins = remembering(
+    (template) => template === '' || [...PLUGIN_LETTERS].some((letter) => template.includes(letter)),
+  );
   prototype.format = function (template): string {
     return (typeof template !== 'string' || needsPlugins(template) ? format : coreFormat).call(this, template);
   };

@@ -85,7 +85,7 @@ function bytesOf(input: unknown): Uint8Array {
   throw wrongType('The "input" argument must be an instance of ArrayBuffer or ArrayBufferView');
 }
 
-defineInterface(TextEncoder);
-defineInterface(TextDecoder);
+defineInterface(TextEncoder, 'TextEncoder');
+defineInterface(TextDecoder, 'TextDecoder');
 
 export default { TextEncoder, TextDecoder };

@@ -17,7 +17,7 @@ pub struct Frame {
     pub is_innermost: bool,
 }
 
-pub fn of_guest(sites: &Value, origin: ErrorOrigin) -> Js<Vec<Frame>> {
+pub fn of_guest(error: &Value, sites: &Value, origin: ErrorOrigin) -> Js<Vec<Frame>> {
     let mut frames = Vec::new();
     let mut callee = String::new();
     for index in 0..if is_booting() { 0 } else { sites.length()? } {
@@ -25,6 +25,10 @@ pub fn of_guest(sites: &Value, origin: ErrorOrigin) -> Js<Vec<Frame>> {
         let name = site.invoke("getFunctionName", &[])?;
         let function =
             if name.is_string() { name.to_string()?.units().truncated(200).to_string() } else { String::new() };
+        if frames.is_empty() && origin == ErrorOrigin::Requested && is_constructing(&site, error)? {
+            callee = function;
+            continue;
+        }
         if let Some(offset) = source_offset(&site)? {
             let call = match (index, origin) {
                 (0, ErrorOrigin::Operation { .. }) => None,
@@ -41,6 +45,15 @@ pub fn of_guest(sites: &Value, origin: ErrorOrigin) -> Js<Vec<Frame>> {
         callee = function;
     }
     Ok(frames)
+}
+
+/// An error of a subclass is placed at its `new`, not in its constructor.
+fn is_constructing(site: &Value, error: &Value) -> Js<bool> {
+    if !site.invoke("isConstructor", &[])?.is_truthy() {
+        return Ok(false);
+    }
+    let function = site.invoke("getFunction", &[])?;
+    Ok(function.is_function() && error.is_instance_of(&function)?)
 }
 
 fn source_offset(site: &Value) -> Js<Option<usize>> {

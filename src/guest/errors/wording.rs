@@ -1,7 +1,7 @@
 //! Turns the engine's messages into V8's. Stored steps branch on some of them, and the engine's name no expression.
 
 use super::frames::{Frame, suspects};
-use crate::engine::{self, Attributes, ErrorOrigin, Js, Thrown, Value};
+use crate::engine::{self, Attributes, ErrorOrigin, Js, LongCall, Thrown, Value};
 use crate::source::{Operation, Site};
 
 /// The engine's message, and V8's.
@@ -11,7 +11,6 @@ const FIXED: &[(&str, &str)] = &[
     ("string too long", "Invalid string length"),
     ("invalid repeat count", "Invalid count value"),
     ("invalid code point", "Invalid code point"),
-    ("invalid number of digits", "digits argument must be between 0 and 100"),
     ("empty array", "Reduce of empty array with no initial value"),
     ("malformed UTF-8", "URI malformed"),
     ("expecting hex digit", "URI malformed"),
@@ -26,6 +25,23 @@ const FIXED: &[(&str, &str)] = &[
     ("invalid 'instanceof' right operand", "Right-hand side of 'instanceof' is not callable"),
     ("invalid 'in' operand", "Cannot use 'in' operator to search in a value that is not an object"),
     ("Date value is NaN", "Invalid time value"),
+    ("value is not iterable", "object is not iterable (cannot read property Symbol(Symbol.iterator))"),
+    (
+        "cannot convert to BigInt: not an integer",
+        "The number cannot be converted to a BigInt because it is not an integer",
+    ),
+    ("invalid BigInt literal", "Cannot convert the string to a BigInt"),
+    ("class constructors must be invoked with 'new'", "Class constructor cannot be invoked without 'new'"),
+    ("must be called with new", "Constructor requires 'new'"),
+    ("object is not extensible", "Cannot add property, object is not extensible"),
+    ("expecting ')'", "Invalid regular expression: Unterminated group"),
+    ("unexpected end", "Invalid regular expression: Unterminated character class or escape"),
+    ("nothing to repeat", "Invalid regular expression: Nothing to repeat"),
+    ("extraneous characters at the end", "Invalid regular expression: Unmatched ')'"),
+    ("invalid class range", "Invalid regular expression: Range out of order in character class"),
+    ("invalid group", "Invalid regular expression: Invalid group"),
+    ("invalid escape sequence in regular expression", "Invalid regular expression: Invalid escape"),
+    ("invalid regular expression flags", "Invalid flags supplied to RegExp constructor"),
 ];
 
 const TOO_MANY_ARGUMENTS: &str = "A call cannot take more than 65,535 arguments. Instead of spreading a large array into \
@@ -60,7 +76,18 @@ fn is_iteration_failure(message: &str) -> bool {
 
 /// What can be said without knowing the operation.
 fn translate(message: &str, origin: ErrorOrigin, suspects: &[Site]) -> Option<String> {
+    let is_called = |method: &str| suspects.iter().any(|site| site.name == method);
     Some(match failed_access(message) {
+        None if message == "invalid number of digits" => match (is_called("toPrecision"), is_called("toExponential")) {
+            (true, _) => "toPrecision() argument must be between 1 and 100",
+            (_, true) => "toExponential() argument must be between 0 and 100",
+            _ => "toFixed() digits argument must be between 0 and 100",
+        }
+        .to_owned(),
+        None if message == "regexp must have the 'g' flag" => {
+            let method = if is_called("matchAll") { "matchAll" } else { "replaceAll" };
+            format!("String.prototype.{method} called with a non-global RegExp argument")
+        }
         Some((_, "Symbol.iterator", holder)) => {
             format!("{holder} is not iterable (cannot read property Symbol(Symbol.iterator))")
         }
@@ -88,7 +115,10 @@ fn explain<'a>(message: &str, origin: ErrorOrigin, suspects: &'a [Site]) -> Opti
     let find = |operation| suspects.iter().find(move |site| site.operation == operation && !site.subject.is_empty());
     let named = |operation, name: &str| suspects.iter().find(|site| site.operation == operation && site.name == name);
     if is_iteration_failure(message) {
-        return find(Operation::Iterate).map(|site| (format!("{} is not iterable", site.subject), site));
+        let explain =
+            |operation, rest| find(operation).map(|site| (format!("{} is not iterable{rest}", site.subject), site));
+        return explain(Operation::Iterate, "")
+            .or_else(|| explain(Operation::IterateAndUnpack, ", or one of its items is not"));
     }
     if let Some((_, key, _)) = failed_access(message) {
         return translate(message, origin, suspects)
@@ -108,9 +138,7 @@ fn explain<'a>(message: &str, origin: ErrorOrigin, suspects: &'a [Site]) -> Opti
                     site,
                 )
             }),
-        ("not a function", ErrorOrigin::Operation { long_call_arguments }) => {
-            not_a_function(suspects, long_call_arguments)
-        }
+        ("not a function", ErrorOrigin::Operation { long_call }) => not_a_function(suspects, long_call),
         _ if message.ends_with("not a constructor") => {
             find(Operation::New).map(|site| (format!("{} is not a constructor", site.subject), site))
         }
@@ -119,16 +147,22 @@ fn explain<'a>(message: &str, origin: ErrorOrigin, suspects: &'a [Site]) -> Opti
 }
 
 /// Nested calls such as `a.b(c.d(1))` share a position. What cannot be ruled out is named too.
-fn not_a_function(suspects: &[Site], long_call_arguments: Option<usize>) -> Option<(String, &Site)> {
+fn not_a_function(suspects: &[Site], long_call: Option<LongCall>) -> Option<(String, &Site)> {
     let mut culprits: Vec<_> =
         suspects.iter().filter(|site| matches!(site.operation, Operation::Call { .. } | Operation::New)).collect();
-    let has_shape = |site: &Site| match site.operation {
-        Operation::Call { arguments, is_method } => {
-            (is_method || arguments > 3).then_some(arguments) == long_call_arguments
+    let has_count = |site: &Site| match site.operation {
+        Operation::Call { arguments, is_method, .. } => {
+            (is_method || arguments > 3).then_some(arguments) == long_call.map(|call| call.arguments)
         }
-        _ => long_call_arguments.is_some(),
+        _ => long_call.is_some(),
     };
-    for is_plausible in [&has_shape as &dyn Fn(&Site) -> bool, &|site| !is_global_function(&site.subject)] {
+    let has_last_argument = |site: &Site| {
+        matches!(site.operation, Operation::Call { ends_in_method_call: true, .. })
+            == long_call.is_some_and(|call| call.follows_method_call)
+    };
+    for is_plausible in
+        [&has_count as &dyn Fn(&Site) -> bool, &has_last_argument, &|site| !is_global_function(&site.subject)]
+    {
         if culprits.len() > 1 && culprits.iter().any(|site| is_plausible(site)) {
             culprits.retain(|site| is_plausible(site));
         }

@@ -66,5 +66,7 @@ async function adapter(config: InternalAxiosRequestConfig): Promise<AxiosRespons
 }
 
 axios.defaults.adapter = adapter;
+// Bundling renames a class that refers to itself.
+Object.defineProperty(AxiosError, 'name', { value: 'AxiosError' });
 
 export default axios;

@@ -84,6 +84,6 @@ class URL {
     });
   }
 }
-defineInterface(URL);
+defineInterface(URL, 'URL');
 
 export default { URL, URLSearchParams };

@@ -17,7 +17,7 @@ function parse(query: string): Pair[] {
 }
 
 function pairsOf(init: unknown): Pair[] {
-  if (Object(init) !== init) return init === undefined ? [] : parse(`${init}`);
+  if (Object(init) !== init) return init == null ? [] : parse(`${init}`);
   const source = init as Iterable<Iterable<unknown>>;
   if (source[Symbol.iterator] == null) {
     return [...new Map(Object.entries(source).map(([name, value]) => [toUsvString(name), toUsvString(value)]))];
@@ -134,7 +134,7 @@ export class URLSearchParams {
     return native.serializeQuery(this.#pairs);
   }
 }
-defineInterface(URLSearchParams);
+defineInterface(URLSearchParams, 'URLSearchParams');
 defineHidden(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);
 
 function matcher(count: number, name: unknown, value?: unknown): (pair: Pair) => boolean {

@@ -36,9 +36,12 @@ fn data(value: &Value, what: &str) -> Js<Vec<u8>> {
 }
 
 fn base64_decode(args: Args) -> Js {
+    let refuse = |problem| throw(ErrorType::TypeError, format!("base64Decode: {problem}"));
     let bytes = codec::from_base64(data(&args[0], "base64Decode: the text")?)
-        .ok_or_else(|| throw(ErrorType::TypeError, "base64Decode: the text is not valid base64"))?;
-    Value::string(&String::from_utf8_lossy(&bytes))
+        .ok_or_else(|| refuse("the text is not valid base64"))?;
+    Value::string(
+        str::from_utf8(&bytes).map_err(|_| refuse("the bytes are not UTF-8 text (atob gives them as they are)"))?,
+    )
 }
 
 fn hmac(args: Args) -> Js {

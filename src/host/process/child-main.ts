@@ -1,4 +1,4 @@
-// A child process's main script: its argument is `probe`, or the memory that it may use. Its standard input is its
+// A child process's main script: its argument is `probe`, or the memory that it may use. Its standard output is its
 // channel, both ways.
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
@@ -12,7 +12,7 @@ const [task, stage] = process.argv.slice(2) as [string, 'restarted'?];
 const canLock = process.platform === 'linux';
 
 async function serve(): Promise<void> {
-  const channel = new Socket({ fd: 0, readable: true, writable: true });
+  const channel = new Socket({ fd: 1, readable: true, writable: true });
   const connection = new Connection(Number(task));
   const tell = (...fields: Field[]): void => send(channel, encode(fields));
   /** From the parent's ids to the addon's. */
@@ -84,7 +84,7 @@ try {
   if (canLock && stage !== 'restarted') addon.restartClean(process.execPath, [__filename, task, 'restarted']);
   if (task === 'probe') probe();
 } catch (error) {
-  writeSync(1, messageOf(error));
+  writeSync(2, messageOf(error));
   process.exit(1);
 }
 // A terminal sends these to the whole group, and a parent that handles them still needs its children.

@@ -48,13 +48,13 @@ let canLock = process.platform !== 'linux';
 /** Tries the lock once, in a child that does nothing else, so that creating a sandbox is what fails. */
 export function checkLock(): void {
   if (canLock) return;
-  const { status, signal, stdout, stderr, error } = processes().spawnSync(process.execPath, [SCRIPT, 'probe'], {
+  const { status, signal, stderr, error } = processes().spawnSync(process.execPath, [SCRIPT, 'probe'], {
     ...SPAWN,
     encoding: 'utf8',
   });
   canLock = status === 0;
   if (!canLock)
-    throw new Error(`Process isolation cannot lock its children here: ${error?.message || stdout || stderr || signal}`);
+    throw new Error(`Process isolation cannot lock its children here: ${error?.message || stderr || signal}`);
 }
 
 export class Child {
@@ -75,9 +75,9 @@ export class Child {
     this.#events = events;
     this.#process = processes().spawn(process.execPath, [SCRIPT, `${usableMemory}`], {
       ...SPAWN,
-      stdio: ['pipe', 'ignore', 'ignore'],
+      stdio: ['ignore', 'pipe', 'ignore'],
     });
-    this.#channel = this.#process.stdin as Socket | null;
+    this.#channel = this.#process.stdout as Socket | null;
     this.exited = new Promise((resolve) => {
       const onEnd = (exitCode: number, cause: string): void => {
         this.#process.removeAllListeners().on('error', () => {});

@@ -21,6 +21,7 @@ const ALLOWED: &[libc::c_long] = {
         SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
         SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
         SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getrandom, SYS_getrusage,
+        SYS_getcwd,
         #[cfg(target_arch = "x86_64")] SYS_epoll_wait,
         #[cfg(target_arch = "x86_64")] SYS_poll,
     ]

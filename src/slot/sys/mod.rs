@@ -4,7 +4,11 @@
 mod lockdown;
 mod threadpool;
 #[cfg(unix)]
+mod unix_library;
+#[cfg(unix)]
 mod unix_memory;
+#[cfg(unix)]
+mod unix_registers;
 #[cfg(unix)]
 mod unix_signals;
 #[cfg(windows)]
@@ -16,7 +20,7 @@ pub use threadpool::ThreadPool;
 #[cfg(windows)]
 pub use windows::*;
 #[cfg(unix)]
-pub use {unix_memory::*, unix_signals::*};
+pub use {unix_library::*, unix_memory::*, unix_signals::*};
 
 /// Whether an interrupted body can go on later. Where it cannot, a thread is interrupted only to end its run.
 pub const RESUMES_AFTER_INTERRUPT: bool = cfg!(target_os = "linux");

@@ -40,16 +40,22 @@ pub unsafe fn prefer_huge_pages(start: *mut u8, len: usize) {
     }
 }
 
+/// Locked memory cannot be given back.
+unsafe fn give_back(start: *mut u8, len: usize) -> bool {
+    // SAFETY: the caller owns the range and is done with its contents.
+    unsafe {
+        #[cfg(target_os = "linux")]
+        return libc::madvise(start.cast(), len, libc::MADV_DONTNEED) == 0;
+        #[cfg(not(target_os = "linux"))]
+        return libc::mmap(start.cast(), len, READ_WRITE, ANONYMOUS | libc::MAP_FIXED, -1, 0) != libc::MAP_FAILED;
+    }
+}
+
 /// Zeroes a committed range by giving its pages back.
 pub unsafe fn discard(start: *mut u8, len: usize) {
     // SAFETY: the caller owns the range and is done with its contents.
     unsafe {
-        #[cfg(target_os = "linux")]
-        let zeroed = libc::madvise(start.cast(), len, libc::MADV_DONTNEED) == 0;
-        #[cfg(not(target_os = "linux"))]
-        let zeroed = libc::mmap(start.cast(), len, READ_WRITE, ANONYMOUS | libc::MAP_FIXED, -1, 0) != libc::MAP_FAILED;
-        // Locked memory cannot be given back.
-        if !zeroed {
+        if !give_back(start, len) {
             start.write_bytes(0, len);
         }
     }
@@ -60,14 +66,12 @@ pub unsafe fn commit_stack(floor: *mut u8, len: usize, _warm: usize) -> io::Resu
     unsafe { commit(floor, len) }
 }
 
-pub unsafe fn discard_stack(floor: *mut u8, len: usize, _warm: usize) {
+pub unsafe fn shrink_stack(floor: *mut u8, unused: usize) {
     // SAFETY: passed on to the caller.
-    unsafe { discard(floor, len) }
+    unsafe { give_back(floor, unused) };
 }
 
-/// Whether calls have gone as deep as `address`: they leave return addresses on a page that started as zeroes.
-pub unsafe fn stack_reached(address: *const u8) -> bool {
-    // SAFETY: the caller's stack is committed here, and idle.
-    let page = unsafe { std::slice::from_raw_parts(address.cast::<u64>(), 512) };
-    page.iter().fold(0, |bits, word| bits | word) != 0
+pub unsafe fn reset_stack(floor: *mut u8, len: usize, warm: usize) {
+    // SAFETY: passed on to the caller.
+    unsafe { give_back(floor, len - warm) };
 }

@@ -1,14 +1,13 @@
 //! The two signals that take a thread back from a body: an interrupt from the watchdog, and a fault on a guard page.
 
 use std::cell::OnceCell;
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::mem::zeroed;
-use std::ptr::{NonNull, null, null_mut};
+use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use corosensei::trap::TrapHandlerRegs;
-
+use super::unix_registers::{redirect, stack_pointer};
 use crate::slot::Stop;
 use crate::slot::control::Control;
 
@@ -97,79 +96,26 @@ extern "C" fn on_fault(signal: c_int, info: *mut libc::siginfo_t, context: *mut 
     // SAFETY: the address field of a fault is plain data.
     let address = unsafe { details.si_addr() }.addr();
     if !was_sent && let Some(target) = Control::recover_from_overflow(stack_pointer(registers), address) {
+        // The fault may be in `on_interrupt`, which runs with its signal blocked.
+        if let Some(&Some(interrupt)) = INTERRUPT.get() {
+            // SAFETY: the set is the context's own.
+            unsafe { libc::sigdelset(&mut registers.uc_sigmask, interrupt) };
+        }
         return redirect(registers, target);
     }
     let Some(actions) = EARLIER_FAULT_ACTIONS.get() else { return };
     let earlier = &actions[usize::from(signal == FAULTS[1])];
-    // SAFETY: the earlier action is called as its flags say, or put back for the signal to meet once we return.
+    // SAFETY: the earlier action is put back for the signal to meet once we return, or called. One that takes a single
+    // argument ignores the others on these ABIs, and Node registers its three-argument handler without SA_SIGINFO.
     unsafe {
         if matches!(earlier.sa_sigaction, libc::SIG_DFL | libc::SIG_IGN) {
             libc::sigaction(signal, earlier, null_mut());
             libc::raise(signal);
-        } else if earlier.sa_flags & libc::SA_SIGINFO != 0 || cfg!(target_os = "linux") {
-            // Node registers its three-argument WebAssembly handler without the flag, which Linux forgives.
-            std::mem::transmute::<usize, Handler>(earlier.sa_sigaction)(signal, info, context);
         } else {
-            std::mem::transmute::<usize, extern "C" fn(c_int)>(earlier.sa_sigaction)(signal);
+            std::mem::transmute::<usize, Handler>(earlier.sa_sigaction)(signal, info, context);
         }
     }
 }
-
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-mod registers {
-    pub fn stack_pointer(context: &libc::ucontext_t) -> usize {
-        context.uc_mcontext.gregs[libc::REG_RSP as usize] as usize
-    }
-
-    pub fn redirect(context: &mut libc::ucontext_t, to: super::TrapHandlerRegs) {
-        use libc::{REG_RBP, REG_RDI, REG_RIP, REG_RSI, REG_RSP};
-        let changes = [(REG_RIP, to.rip), (REG_RSP, to.rsp), (REG_RBP, to.rbp), (REG_RDI, to.rdi), (REG_RSI, to.rsi)];
-        for (register, value) in changes {
-            context.uc_mcontext.gregs[register as usize] = value as i64;
-        }
-    }
-}
-
-#[cfg(all(target_os = "linux", target_arch = "aarch64"))]
-mod registers {
-    pub fn stack_pointer(context: &libc::ucontext_t) -> usize {
-        context.uc_mcontext.sp as usize
-    }
-
-    pub fn redirect(context: &mut libc::ucontext_t, to: super::TrapHandlerRegs) {
-        let state = &mut context.uc_mcontext;
-        (state.pc, state.sp) = (to.pc, to.sp);
-        [state.regs[0], state.regs[1], state.regs[29], state.regs[30]] = [to.x0, to.x1, to.x29, to.lr];
-    }
-}
-
-#[cfg(target_os = "macos")]
-mod registers {
-    pub fn stack_pointer(context: &libc::ucontext_t) -> usize {
-        // SAFETY: a signal's context points at its machine state.
-        let state = unsafe { &(*context.uc_mcontext).__ss };
-        #[cfg(target_arch = "x86_64")]
-        return state.__rsp as usize;
-        #[cfg(target_arch = "aarch64")]
-        return state.__sp as usize;
-    }
-
-    pub fn redirect(context: &mut libc::ucontext_t, to: super::TrapHandlerRegs) {
-        // SAFETY: a signal's context points at its machine state.
-        let state = unsafe { &mut (*context.uc_mcontext).__ss };
-        #[cfg(target_arch = "x86_64")]
-        {
-            [state.__rip, state.__rsp, state.__rbp, state.__rdi, state.__rsi] =
-                [to.rip, to.rsp, to.rbp, to.rdi, to.rsi];
-        }
-        #[cfg(target_arch = "aarch64")]
-        {
-            [state.__pc, state.__sp, state.__fp, state.__lr] = [to.pc, to.sp, to.x29, to.lr];
-            [state.__x[0], state.__x[1]] = [to.x0, to.x1];
-        }
-    }
-}
-use registers::{redirect, stack_pointer};
 
 /// While it lives, this thread can run slots. Other signals go to other threads meanwhile, so no foreign handler is
 /// ever on a slot's stack when it moves.
@@ -247,21 +193,4 @@ impl RunnerHandle {
             }
         }
     }
-}
-
-/// Our handlers and threads outlive the Worker that loaded the addon, so it must never be unmapped.
-pub fn stay_loaded() {
-    // SAFETY: `dladdr` fills in the name of a library that is loaded, and opening it again runs none of its code.
-    unsafe {
-        let mut library: libc::Dl_info = zeroed();
-        if libc::dladdr(stay_loaded as *const c_void, &mut library) != 0 {
-            libc::dlopen(library.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE);
-        }
-    }
-}
-
-/// A function that the Node executable exports.
-pub(super) fn process_symbol(name: &CStr) -> Option<NonNull<c_void>> {
-    // SAFETY: a look-up by a terminated name.
-    NonNull::new(unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) })
 }

@@ -3,7 +3,6 @@
 
 use std::ffi::{CStr, c_void};
 use std::io;
-use std::mem::zeroed;
 use std::ptr::{NonNull, null};
 use std::time::Duration;
 
@@ -16,8 +15,8 @@ use windows_sys::Win32::System::LibraryLoader::{
     GetProcAddress,
 };
 use windows_sys::Win32::System::Memory::{
-    MEM_COMMIT, MEM_DECOMMIT, MEM_RELEASE, MEM_RESERVE, MEMORY_BASIC_INFORMATION, PAGE_GUARD, PAGE_NOACCESS,
-    PAGE_READWRITE, VirtualAlloc, VirtualFree, VirtualQuery,
+    MEM_COMMIT, MEM_DECOMMIT, MEM_RELEASE, MEM_RESERVE, PAGE_GUARD, PAGE_NOACCESS, PAGE_READWRITE, VirtualAlloc,
+    VirtualFree,
 };
 use windows_sys::Win32::System::Threading::{GetCurrentThread, GetThreadTimes};
 
@@ -67,7 +66,7 @@ pub unsafe fn commit_stack(floor: *mut u8, len: usize, warm: usize) -> io::Resul
     }
 }
 
-pub unsafe fn discard_stack(floor: *mut u8, len: usize, warm: usize) {
+pub unsafe fn reset_stack(floor: *mut u8, len: usize, warm: usize) {
     // SAFETY: the caller owns the range and is done with its contents.
     unsafe {
         VirtualFree(floor.cast(), len - warm, MEM_DECOMMIT);
@@ -75,16 +74,8 @@ pub unsafe fn discard_stack(floor: *mut u8, len: usize, warm: usize) {
     }
 }
 
-/// Whether the stack has grown past `address`.
-pub unsafe fn stack_reached(address: *const u8) -> bool {
-    // SAFETY: the query only fills in a local.
-    let region = unsafe {
-        let mut region: MEMORY_BASIC_INFORMATION = zeroed();
-        VirtualQuery(address.wrapping_sub(PAGE).cast(), &mut region, size_of_val(&region));
-        region
-    };
-    region.State == MEM_COMMIT && region.Protect & PAGE_GUARD == 0
-}
+/// A paused coroutine has saved where its guard page is, so its stack stays as it is until the reset.
+pub unsafe fn shrink_stack(_floor: *mut u8, _unused: usize) {}
 
 pub fn install_handlers() {
     // SAFETY: the handler is valid for as long as the library stays loaded, which is for good.
@@ -142,7 +133,7 @@ pub fn stay_loaded() {
 }
 
 /// A function that the Node executable exports.
-pub(super) fn process_symbol(name: &CStr) -> Option<NonNull<c_void>> {
+pub fn process_symbol(name: &CStr) -> Option<NonNull<c_void>> {
     // SAFETY: a look-up by a terminated name, in the executable.
     let function = unsafe { GetProcAddress(GetModuleHandleW(null()), name.as_ptr().cast()) }?;
     NonNull::new(function as *mut c_void)

@@ -1,4 +1,5 @@
-use super::super::{Form, Language, Report, check};
+use super::super::check::Report;
+use super::super::{Form, Language, check};
 
 fn report(source: &str) -> Report {
     check(source, Language::Either, Form::Script, &["crypto".into()])

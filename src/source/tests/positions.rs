@@ -1,4 +1,5 @@
-use super::super::{Form, Language, Location, check, code_frame, locate, prepare};
+use super::super::position::Location;
+use super::super::{Form, Language, check, code_frame, locate, prepare};
 use super::evaluate;
 
 /// Where the innermost frame of the source's error is, as a line and a column.

@@ -64,12 +64,12 @@ pub fn cosh(x: f64) -> f64 {
     let size = x.abs();
     match upper(x) {
         ..0x3C80_0000 => 1.0,
-        ..0x3FD6_2E43 => {
+        0x3C80_0000..0x3FD6_2E43 => {
             let t = expm1(size);
             1.0 + (t * t) / ((1.0 + t) + (1.0 + t))
         }
-        ..0x4036_0000 => 0.5 * exp(size) + 0.5 / exp(size),
-        ..0x4086_2E42 => 0.5 * exp(size),
+        0x3FD6_2E43..0x4036_0000 => 0.5 * exp(size) + 0.5 / exp(size),
+        0x4036_0000..0x4086_2E42 => 0.5 * exp(size),
         _ => 0.5 * exp(0.5 * size) * exp(0.5 * size),
     }
 }
@@ -89,8 +89,8 @@ pub fn asinh(x: f64) -> f64 {
     let size = x.abs();
     let magnitude = match upper(x) {
         ..0x3E30_0000 => size,
-        ..=0x4000_0000 => log1p(size + x * x / (1.0 + (1.0 + x * x).sqrt())),
-        ..=0x41B0_0000 => log(2.0 * size + 1.0 / ((x * x + 1.0).sqrt() + size)),
+        0x3E30_0000..=0x4000_0000 => log1p(size + x * x / (1.0 + (1.0 + x * x).sqrt())),
+        0x4000_0001..=0x41B0_0000 => log(2.0 * size + 1.0 / ((x * x + 1.0).sqrt() + size)),
         _ => log(size) + LN_2,
     };
     magnitude.copysign(x)

@@ -52,7 +52,7 @@ const QUARTER_PI_UPPER: u32 = 0x3FE9_21FB;
 pub fn sin(x: f64) -> f64 {
     match upper(x) {
         ..0x3E40_0000 => x,
-        ..=QUARTER_PI_UPPER => x + x * x * x * polynomial(x * x, &SINE),
+        0x3E40_0000..=QUARTER_PI_UPPER => x + x * x * x * polynomial(x * x, &SINE),
         _ => x.signum() * sine_after(x.abs(), 0),
     }
 }
@@ -85,7 +85,7 @@ fn small_cosine(x: f64, tail: f64) -> f64 {
     // Taken out of both terms, so that their difference loses less.
     let shift = match upper(x) {
         ..0x3FD3_3333 => 0.0,
-        top @ ..=0x3FE9_0000 => f64::from_bits(u64::from(top - 0x20_0000) << 32),
+        top @ 0x3FD3_3333..=0x3FE9_0000 => f64::from_bits(u64::from(top - 0x20_0000) << 32),
         _ => 0.281_25,
     };
     (1.0 - shift) - ((0.5 * square - shift) - (square * (square * polynomial(square, &COSINE)) - x * tail))

@@ -1,0 +1,43 @@
+// The budget belongs to the process, so each test has one of its own.
+import { expect, test } from 'vitest';
+import { backend } from '../support/node.mjs';
+
+const printedBy = async (script) => (await backend(script)).stdout.trim();
+const pause = 'const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));';
+
+test('idle slots make room for a run', async () => {
+  const script = `${pause} const options = { totalMemoryMb: 64, hostFunctions: { pause } };
+    await Promise.all(Array.from({ length: 24 }, () => run('new Uint8Array(1.5e6).fill(1); await host.pause(100)', options)));
+    await pause(50);
+    console.log((await run('return new Uint8Array(4e7).length', options)).output)`;
+  expect(await printedBy(script)).toBe('40000000');
+});
+
+test('results that wait for a blocked event loop count', async () => {
+  const script = `const results = Array.from({ length: 400 }, () => run('return "x".repeat(6e5)', { totalMemoryMb: 64 }));
+    for (const end = Date.now() + 5000; Date.now() < end && api.stats().queued > 0; );
+    const held = api.stats().memoryBytes;
+    console.log(held < 80e6, [...new Set((await Promise.all(results)).map(({ error }) => error?.kind ?? 'ok'))].sort().join())`;
+  expect(await printedBy(script)).toBe('true ok,overloaded');
+});
+
+test('a deep stack is not kept while its run waits, however its frames lie', async () => {
+  const script = `${pause}
+    const deep = 'const f = (n) => n && 1 + f(n - 1); (function () { if (inputs.never) f(' + '0,'.repeat(30000) + '); f(12000) })(); await host.pause(1000)';
+    await run(deep, { hostFunctions: { pause() {} } });
+    const before = process.memoryUsage.rss(), results = Array.from({ length: 20 }, () => run(deep, { hostFunctions: { pause } }));
+    while (api.stats().waiting < 20) await pause(10);
+    console.log(process.memoryUsage.rss() - before < 80e6, (await Promise.all(results)).every(({ ok }) => ok))`;
+  expect(await printedBy(script)).toBe(process.platform === 'win32' ? 'false true' : 'true true');
+});
+
+test("a sandbox with a small budget does not hold up another's runs", async () => {
+  const script = `${pause} const hostFunctions = { never: () => new Promise(() => {}), one: () => 1 };
+    for (let count = 0; count < 25; count++) run('await host.never()', { hostFunctions });
+    await pause(300);
+    run('await host.never()', { hostFunctions, totalMemoryMb: 48 });
+    await pause(100);
+    console.log((await run('return host.one()', { hostFunctions, maxQueueMs: 5000 })).output);
+    process.exit()`;
+  expect(await printedBy(script)).toBe('1');
+});
