@@ -18,6 +18,7 @@ export default defineConfig({
       project('thread', api, 'thread'),
       project('process', api, 'process'),
       project('host', ['__test__/host/*.test.mjs'], 'thread'),
+      project('worker', ['__test__/worker/*.test.mjs'], 'thread'),
     ],
   },
 });

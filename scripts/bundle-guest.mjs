@@ -17,7 +17,7 @@ const MODULES = {
   axios: 'node/axios.ts',
 };
 
-const outDir = process.argv[2];
+const [outDir = '.'] = process.argv.slice(2);
 const resolveDir = fileURLToPath(new URL('../src/guest', import.meta.url));
 
 for (const [name, entry] of Object.entries(MODULES)) {
@@ -32,7 +32,7 @@ for (const [name, entry] of Object.entries(MODULES)) {
     legalComments: 'none',
     write: false,
   });
-  const body = outputFiles[0].text;
+  const body = outputFiles[0]?.text;
   writeFileSync(
     join(outDir, `${name}.js`),
     `(function (native) { 'use strict'; let moduleValue; ${body}return moduleValue })`,
