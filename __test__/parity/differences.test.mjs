@@ -1,0 +1,68 @@
+// One test for each row of the table in docs/differences.md.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { body, executeCodeNode, root } from '../support/api.mjs';
+
+const fails = (name, message = '') => expect.objectContaining({ name, message: expect.stringContaining(message) });
+const refused = expect.objectContaining({ kind: 'syntax' });
+const groups = (count) => `return new RegExp('(a)'.repeat(${count})).test('a'.repeat(300))`;
+
+/** For each subject, pairs of a function's body and its output or error. */
+const ROWS = {
+  'Arguments in one call': [
+    ['return Math.max(...Array(65535).fill(1))', 1],
+    ['return Math.max(...Array(65536).fill(1))', fails('RangeError', '65,535')],
+  ],
+  'Capture groups in one regular expression': [
+    [groups(254), true],
+    [groups(255), fails('SyntaxError')],
+  ],
+  'Size of a BigInt': [
+    ['return (1n << 1000000n) > 0n', true],
+    ['return (1n << 1100000n) > 0n', fails('RangeError')],
+  ],
+  'Joining an array that contains itself': [['const a = [1]; a.push(a); return a.join()', fails('RangeError')]],
+  'Size of one `Intl` call': [
+    ['new Intl.ListFormat().format(Array(2e4).fill("word"))', fails('RangeError', '65536')],
+    ['Intl.getCanonicalLocales(Array(257).fill("en"))', fails('RangeError', '256')],
+    ['const text = "x".repeat(7e4); return [[...new Intl.Segmenter().segment(text)].length, text.localeCompare(text + 1)]', [7e4, -1]],
+  ],
+  'Size of a URL': [['new URL("http://a/" + "x".repeat(2 ** 20))', fails('RangeError', '1048576')]],
+  'Wording of uncommon errors': [['new RegExp("(")', fails('SyntaxError', 'Invalid regular expression: Unterminated group')]],
+  'Destructuring `null` or `undefined`': [['const { a } = inputs.b', fails('TypeError', "'inputs.b' as it is undefined or null")]],
+  'Frames in `stack`': [
+    ['const inner = async () => { await 0; return [0].map(function each() { return new Error().stack })[0] }; return (await inner()).match(/(?<=at )\\S+/g)', ['each', 'inner']],
+  ],
+  '`Error.prepareStackTrace`': [['Error.prepareStackTrace = (_, sites) => sites; return new Error().stack', []]],
+  '`caller` and `arguments` of a function': [['function f() { return typeof f.caller + typeof f.arguments } return f()', 'undefinedundefined']],
+  'Source text of a built-in': [['return String(Math.max)', 'function max() {\n    [native code]\n}']],
+  '`Array.fromAsync`': [['let ticks = 0, isDone; Array.fromAsync([1]).then(() => isDone = true); while (!isDone) await ticks++; return ticks', 4]],
+  'Globals that load on first use': [
+    ['const look = () => "value" in Object.getOwnPropertyDescriptor(globalThis, "Int" + "l"); return [look(), typeof Intl, look()]', [false, 'object', true]],
+  ],
+  'Newer built-ins': [
+    ['return [DOMException, Math.sumPrecise, new Map().getOrInsert, new Uint8Array().toBase64, Iterator.zip].every(Boolean)', true],
+  ],
+  'TypeScript that needs a runtime library': [
+    ['@sealed class A {}', refused],
+    ['class A { accessor b = 1 }', refused],
+    ['} namespace N { export let a = 1 } {', refused],
+  ],
+  '`a < b > (c)`': [
+    ['const a = String, b = 1, c = 2; return a < b > (c)', '2'],
+    ['const a = String, b = 1, c = 2; return a < b > (c)', false, { language: 'javascript' }],
+  ],
+};
+
+test('the rows are those of the page', () => {
+  const [table] = readFileSync(join(root, 'docs/differences.md'), 'utf8').split('\n## ');
+  expect(table.match(/(?<=^\| ).*?(?= \|)/gm).slice(2)).toEqual(Object.keys(ROWS));
+});
+
+test.each(Object.entries(ROWS))('%s', async (_, pairs) => {
+  for (const [text, wanted, options] of pairs) {
+    const result = await executeCodeNode({ code: body(text), ...options });
+    expect(result.ok ? result.output : result.error, text).toEqual(wanted);
+  }
+});
