@@ -12,7 +12,11 @@ const sandbox = createRequire(import.meta.url)('..').createSandbox({ isolation: 
 const common = [
   (n) => ['return inputs + 1', {}, n + 1],
   (n) => [`console.log(inputs); return [${n}, typeof leaked, (globalThis.leaked = 1)]`, {}, [n, 'undefined', 1]],
-  (n) => ['return utils.dayjs.utc(inputs * 1000).format()', {}, new Date(n * 1000).toISOString().replace('.000', '')],
+  (n) => [
+    'return utils.dayjs.utc(inputs * 1000).format()',
+    {},
+    new Date(n * 1000).toISOString().replace('.000Z', '+00:00'),
+  ],
   (n) => ['return host.twice(inputs)', { hostFunctions: { twice: (value) => value * 2 } }, n * 2],
   (n) => [
     'return new URL("http://a/" + inputs).pathname + inputs.toLocaleString("de")',

@@ -26,23 +26,46 @@ const ROWS = {
   'Size of one `Intl` call': [
     ['new Intl.ListFormat().format(Array(2e4).fill("word"))', fails('RangeError', '65536')],
     ['Intl.getCanonicalLocales(Array(257).fill("en"))', fails('RangeError', '256')],
-    ['const text = "x".repeat(7e4); return [[...new Intl.Segmenter().segment(text)].length, text.localeCompare(text + 1)]', [7e4, -1]],
+    [
+      'const text = "x".repeat(7e4); return [[...new Intl.Segmenter().segment(text)].length, text.localeCompare(text + 1)]',
+      [7e4, -1],
+    ],
   ],
   'Size of a URL': [['new URL("http://a/" + "x".repeat(2 ** 20))', fails('RangeError', '1048576')]],
-  'Wording of uncommon errors': [['new RegExp("(")', fails('SyntaxError', 'Invalid regular expression: Unterminated group')]],
-  'Destructuring `null` or `undefined`': [['const { a } = inputs.b', fails('TypeError', "'inputs.b' as it is undefined or null")]],
+  'Wording of uncommon errors': [
+    ['new RegExp("(")', fails('SyntaxError', 'Invalid regular expression: Unterminated group')],
+  ],
+  'Destructuring `null` or `undefined`': [
+    ['const { a } = inputs.b', fails('TypeError', "'inputs.b' as it is undefined or null")],
+  ],
   'Frames in `stack`': [
-    ['const inner = async () => { await 0; return [0].map(function each() { return new Error().stack })[0] }; return (await inner()).match(/(?<=at )\\S+/g)', ['each', 'inner']],
+    [
+      'const inner = async () => { await 0; return [0].map(function each() { return new Error().stack })[0] }; return (await inner()).match(/(?<=at )\\S+/g)',
+      ['each', 'inner'],
+    ],
   ],
   '`Error.prepareStackTrace`': [['Error.prepareStackTrace = (_, sites) => sites; return new Error().stack', []]],
-  '`caller` and `arguments` of a function': [['function f() { return typeof f.caller + typeof f.arguments } return f()', 'undefinedundefined']],
+  '`caller` and `arguments` of a function': [
+    ['function f() { return typeof f.caller + typeof f.arguments } return f()', 'undefinedundefined'],
+  ],
   'Source text of a built-in': [['return String(Math.max)', 'function max() {\n    [native code]\n}']],
-  '`Array.fromAsync`': [['let ticks = 0, isDone; Array.fromAsync([1]).then(() => isDone = true); while (!isDone) await ticks++; return ticks', 4]],
+  '`Array.fromAsync`': [
+    [
+      'let ticks = 0, isDone; Array.fromAsync([1]).then(() => isDone = true); while (!isDone) await ticks++; return ticks',
+      4,
+    ],
+  ],
   'Globals that load on first use': [
-    ['const look = () => "value" in Object.getOwnPropertyDescriptor(globalThis, "Int" + "l"); return [look(), typeof Intl, look()]', [false, 'object', true]],
+    [
+      'const look = () => "value" in Object.getOwnPropertyDescriptor(globalThis, "Int" + "l"); return [look(), typeof Intl, look()]',
+      [false, 'object', true],
+    ],
   ],
   'Newer built-ins': [
-    ['return [DOMException, Math.sumPrecise, new Map().getOrInsert, new Uint8Array().toBase64, Iterator.zip].every(Boolean)', true],
+    [
+      'return [DOMException, Math.sumPrecise, new Map().getOrInsert, new Uint8Array().toBase64, Iterator.zip].every(Boolean)',
+      true,
+    ],
   ],
   'TypeScript that needs a runtime library': [
     ['@sealed class A {}', refused],

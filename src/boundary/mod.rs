@@ -2,14 +2,17 @@
 //! `JSON.stringify`. No JSON library reads Latin-1 and UTF-16 or keeps lone surrogates, so the tokenizer is our own.
 
 mod keys;
+mod packed;
 mod reader;
 mod scan;
+mod sequences;
 mod strings;
 mod syntax_error;
 mod tokens;
 mod write_error;
 mod writer;
 
+pub use packed::{packed_exceeds, unpack};
 pub use reader::{Json, ReadError, read};
 pub use scan::push_quoted;
 pub use write_error::{Unwritable, WriteError};

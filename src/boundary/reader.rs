@@ -1,7 +1,8 @@
 //! `JSON.parse` without a reviver.
 
-use super::keys::{After, EMPTY, Keys, Sequence};
+use super::keys::{After, Keys};
 use super::scan::Unit;
+use super::sequences::{EMPTY, Sequence};
 use super::strings::Strings;
 use super::syntax_error::{Expected, SyntaxError};
 use super::tokens::Tokens;
@@ -155,7 +156,7 @@ impl<'a, U: Unit> Reader<'a, U> {
             self.push_value(key)?;
             if !self.tokens.eat(b',') {
                 self.tokens.expect(b'}', Expected::CommaOrBrace)?;
-                return Ok(self.keys.object(key, &mut self.stack)?);
+                return Ok(self.keys.sequences.object(key, &mut self.stack)?);
             }
             after = After { key, is_first: false };
         }
@@ -168,7 +169,7 @@ impl<'a, U: Unit> Reader<'a, U> {
     /// Reads the rest of an object whose keys are not remembered, from after `key`.
     #[inline(never)]
     fn dictionary(&mut self, so_far: Sequence, mut key: Atom) -> Result<Value, Halt> {
-        let object = self.keys.object(so_far, &mut self.stack)?;
+        let object = self.keys.sequences.object(so_far, &mut self.stack)?;
         loop {
             self.tokens.expect(b':', Expected::Colon)?;
             self.push_value(so_far)?;

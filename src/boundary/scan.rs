@@ -70,6 +70,21 @@ pub fn push_quoted(out: &mut Text, text: Str) {
     out.push_byte(b'"');
 }
 
+/// How many bytes of UTF-8 [`push_quoted`] would make.
+pub fn quoted_len(text: Str) -> usize {
+    if either_width!(Str, text, units => plain_prefix(units, true)) == text.len() {
+        return text.utf8_len() + 2;
+    }
+    let (mut rest, mut escaped, mut len) = (text, Text::default(), 2);
+    while !rest.is_empty() {
+        let piece = rest.within(4096);
+        escaped.truncate(0);
+        either_width!(Str, piece, units => push_escaped(&mut escaped, units));
+        (rest, len) = (rest.slice(piece.len()..rest.len()), len + escaped.as_str().utf8_len());
+    }
+    len
+}
+
 #[inline]
 fn push_escaped<U: Unit>(out: &mut Text, mut units: &[U]) {
     loop {

@@ -14,7 +14,7 @@ pub fn check_input_size(run: &Run) -> Result<(), Failure> {
 
 pub fn read_input(run: &Run, payload: &Payload, name: &str) -> Result<Value, Failure> {
     let max_depth = run.limits().max_json_depth;
-    boundary::read(payload.json(), max_depth).map_err(|error| match error {
+    payload.read(max_depth).map_err(|error| match error {
         ReadError::Syntax { message, line, column } => {
             let (problem, position) = (message.as_str().to_utf8(), format!("(line {line} column {column})"));
             let problem = problem.trim_end_matches(&position).trim_end();

@@ -1,8 +1,9 @@
 // The one execution path, under `executeCodeNode` and both node types.
 import { tracingChannel } from 'node:diagnostics_channel';
 import { unwatch, watch } from './abort';
-import { aborted, type Backend, failure, messageOf, type Settlement } from './backend';
+import { aborted, type Backend, failure, type Job, messageOf, type Settlement } from './backend';
 import type { Plan } from './options';
+import { OverLimit, pack } from './pack';
 import { knownHostRegion } from './region';
 import { Run } from './run';
 import type { CodeNodeRequest, CodeNodeResult, ErrorKind, RunOptions, RunTrace, SandboxStats } from './types';
@@ -46,6 +47,23 @@ export function resultOf(settlement: Settlement, output: unknown): CodeNodeResul
 export const unserializable = (what: string, error: unknown): Settlement =>
   failure('input', `The ${what} cannot be written as JSON: ${messageOf(error)}`);
 
+/** The job must be submitted at once, since the next one reuses its packed inputs. */
+function jobOf(plan: Plan, task: Task, defaultGlobals: RunOptions['globals']): Job | Settlement {
+  const { code, inputsJson, inputs = {} } = task;
+  const region = knownHostRegion();
+  const settings = `${plan.settings},"areInputsPacked":${inputsJson === undefined},"hostRegion":${region ?? null}}`;
+  let what = 'globals';
+  try {
+    const globals = (task.globals ?? defaultGlobals) && JSON.stringify({ ...defaultGlobals, ...task.globals });
+    what = 'inputs';
+    return { settings, code, globals, inputs: inputsJson ?? pack(inputs, plan.limits) };
+  } catch (error) {
+    return error instanceof OverLimit
+      ? failure('input', `The inputs are ${error.message}`)
+      : unserializable(what, error);
+  }
+}
+
 export class Runner {
   readonly #backend: Backend;
   readonly #isolation: RunTrace['isolation'];
@@ -87,19 +105,10 @@ export class Runner {
     const signals = [task.signal, this.#defaults.signal].filter((signal) => signal !== undefined);
     const isAborted = (): boolean => this.#closed !== undefined || signals.some((signal) => signal.aborted);
     if (task.refusal || isAborted()) return onSettled(task.refusal ?? aborted());
-    let inputs: string | Uint8Array | undefined, globals: string | undefined;
-    try {
-      inputs = task.inputsJson ?? (task.inputs === undefined ? '{}' : (JSON.stringify(task.inputs) ?? 'null'));
-      if (task.globals || this.#defaults.globals)
-        globals = JSON.stringify({ ...this.#defaults.globals, ...task.globals });
-    } catch (error) {
-      return onSettled(unserializable(inputs === undefined ? 'inputs' : 'globals', error));
-    }
-    // A `toJSON` may have done it.
-    if (isAborted()) return onSettled(aborted());
-    const region = knownHostRegion();
-    const settings = region ? `${plan.settings},"hostRegion":${region}}` : `${plan.settings}}`;
-    const run = new Run(this.#backend, plan, { settings, code: task.code, inputs, globals }, (ended, settlement) => {
+    const job = jobOf(plan, task, this.#defaults.globals);
+    // A `toJSON` may have aborted it.
+    if ('error' in job || isAborted()) return onSettled('error' in job ? job : aborted());
+    const run = new Run(this.#backend, plan, job, (ended, settlement) => {
       for (const signal of signals) unwatch(signal, ended);
       this.#active.delete(ended);
       onSettled(settlement);

@@ -118,6 +118,7 @@ impl Port {
         let (id, limits) = (next_id(), settings.limits);
         let input_len = match &inputs {
             Either::A(string) => string.utf16_len()?,
+            Either::B(_) if settings.are_inputs_packed => 0,
             Either::B(bytes) => bytes.len(),
         };
         self.mailbox.expect_poll();
@@ -132,7 +133,7 @@ impl Port {
         }
         let request = Request {
             code: strings::read(code, wide & WIDE_CODE != 0)?,
-            inputs: strings::read_payload(inputs, wide & WIDE_INPUTS != 0)?,
+            inputs: strings::read_payload(inputs, wide & WIDE_INPUTS != 0, settings.are_inputs_packed)?,
             globals: globals.map(|json| Payload::Utf8(json.into_bytes())),
             settings,
             libraries: libraries.map(|libraries| Arc::clone(libraries)),

@@ -5,6 +5,7 @@ use napi::{Env, JsString, JsStringLatin1, JsStringUtf16, Result};
 
 use crate::limits::KIB;
 use crate::run::Payload;
+use crate::slot::sys;
 use crate::text::Text;
 
 /// Above this many units, V8 is given the buffer itself.
@@ -12,17 +13,13 @@ const HAND_OVER_FROM: usize = 256 * KIB;
 
 /// Node-API cannot say whether a string fits Latin-1, so the caller does.
 pub fn read(string: JsString, is_wide: bool) -> Result<Text> {
-    Ok(if is_wide {
-        let len = string.utf16_len()?;
-        Text::Utf16(string.into_utf16()?.as_slice()[..len].to_vec())
-    } else {
-        Text::Latin1(string.into_latin1()?.take())
-    })
+    if is_wide { sys::utf16_of(string).map(Text::Utf16) } else { sys::latin1_of(string).map(Text::Latin1) }
 }
 
-pub fn read_payload(json: Either<JsString, Uint8ArraySlice>, is_wide: bool) -> Result<Payload> {
+pub fn read_payload(json: Either<JsString, Uint8ArraySlice>, is_wide: bool, is_packed: bool) -> Result<Payload> {
     match json {
         Either::A(string) => read(string, is_wide).map(Payload::Text),
+        Either::B(bytes) if is_packed => Ok(Payload::Packed(bytemuck::pod_collect_to_vec(&bytes))),
         Either::B(bytes) => Ok(Payload::Utf8(bytes.to_vec())),
     }
 }

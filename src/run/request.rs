@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 
-use crate::boundary::Json;
-use crate::engine::Bytecode;
+use crate::boundary::{self, Json, ReadError};
+use crate::engine::{Bytecode, Value};
 use crate::limits::Limits;
 use crate::source::{Form, Language};
 use crate::text::{Str, Text};
@@ -23,6 +23,7 @@ pub struct Request {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
+    pub are_inputs_packed: bool,
     pub language: Language,
     pub form: Form,
     /// Report on the code without running it. Holds the names that the guest would be given.
@@ -46,26 +47,30 @@ pub struct Region {
     pub locale: String,
 }
 
-/// JSON, as the host held it.
+/// JSON as the host held it, or a value that it has packed.
 pub enum Payload {
     Text(Text),
     Utf8(Vec<u8>),
+    Packed(Vec<u32>),
 }
 
 impl Payload {
-    /// Without the byte order mark that a file may begin with.
-    pub fn json(&self) -> Json<'_> {
-        match self {
+    /// Skips the byte order mark that a file may begin with. The host has checked the depth of what it packed.
+    pub fn read(&self, max_depth: usize) -> Result<Value, ReadError> {
+        let json = match self {
+            Self::Packed(words) => return boundary::unpack(words).map_err(ReadError::Thrown),
             Self::Utf8(bytes) => Json::Utf8(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
             Self::Text(Text::Utf16(units)) => Json::Text(Str::Utf16(units.strip_prefix(&[0xFEFF]).unwrap_or(units))),
             Self::Text(text) => Json::Text(text.as_str()),
-        }
+        };
+        boundary::read(json, max_depth)
     }
 
     pub fn exceeds(&self, limit: usize) -> bool {
         match self {
             Self::Text(text) => text.as_str().exceeds(limit),
             Self::Utf8(bytes) => bytes.len() > limit,
+            Self::Packed(words) => boundary::packed_exceeds(words, limit),
         }
     }
 
@@ -73,6 +78,7 @@ impl Payload {
         match self {
             Self::Text(text) => text.heap_bytes(),
             Self::Utf8(bytes) => bytes.len(),
+            Self::Packed(words) => size_of_val(words.as_slice()),
         }
     }
 }

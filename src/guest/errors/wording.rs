@@ -32,6 +32,10 @@ const FIXED: &[(&str, &str)] = &[
     ),
     ("invalid BigInt literal", "Cannot convert the string to a BigInt"),
     ("class constructors must be invoked with 'new'", "Class constructor cannot be invoked without 'new'"),
+    (
+        "this is not initialized",
+        "Must call super constructor in derived class before accessing 'this' or returning from derived constructor",
+    ),
     ("must be called with new", "Constructor requires 'new'"),
     ("object is not extensible", "Cannot add property, object is not extensible"),
     ("expecting ')'", "Invalid regular expression: Unterminated group"),
@@ -88,6 +92,9 @@ fn translate(message: &str, origin: ErrorOrigin, suspects: &[Site]) -> Option<St
             let method = if is_called("matchAll") { "matchAll" } else { "replaceAll" };
             format!("String.prototype.{method} called with a non-global RegExp argument")
         }
+        None if message == "not an object" && is_called("fromEntries") => {
+            "An item for Object.fromEntries is not an entry object".to_owned()
+        }
         Some((_, "Symbol.iterator", holder)) => {
             format!("{holder} is not iterable (cannot read property Symbol(Symbol.iterator))")
         }
@@ -103,7 +110,7 @@ fn translate(message: &str, origin: ErrorOrigin, suspects: &[Site]) -> Option<St
             format!("The argument of {} is not a function", call.subject)
         }
         None => match (message.strip_suffix(" is not initialized"), message.strip_suffix(" is read-only")) {
-            (Some(name), _) => format!("Cannot access '{name}' before initialization"),
+            (Some(name), _) if name != "this" => format!("Cannot access '{name}' before initialization"),
             (_, Some(key)) => format!("Cannot assign to read only property {key} of object"),
             _ => FIXED.iter().find(|(engine, _)| *engine == message)?.1.to_owned(),
         },

@@ -1,7 +1,8 @@
-//! Every call to the operating system and to libuv.
+//! Every call to the operating system, to libuv and to raw Node-API.
 
 #[cfg(target_os = "linux")]
 mod lockdown;
+mod node_strings;
 mod threadpool;
 #[cfg(unix)]
 mod unix_library;
@@ -16,6 +17,7 @@ mod windows;
 
 #[cfg(target_os = "linux")]
 pub use lockdown::{lock_down, restart_clean};
+pub use node_strings::{latin1_of, utf16_of};
 pub use threadpool::ThreadPool;
 #[cfg(windows)]
 pub use windows::*;
