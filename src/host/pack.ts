@@ -127,7 +127,7 @@ function converted(value: unknown, key: string | number): unknown {
 }
 
 function standsForPrimitive(value: object): boolean {
-  if (Object.getPrototypeOf(value) === Object.prototype) return false;
+  if (value.constructor === Object) return false;
   return (types.isBoxedPrimitive(value) && !types.isSymbolObject(value)) || isRawJson?.(value) === true;
 }
 
@@ -135,7 +135,8 @@ class Packer {
   readonly #tape: Tape;
   readonly #maxDepth: number;
   readonly #empty = new Sequence(0, '', 0);
-  readonly #open: unknown[] = [];
+  /** The objects being packed. It starts with a value that is no integer, or V8 would not inline `push`. */
+  readonly #open: unknown[] = [null];
   #sequences = 1;
 
   constructor(tape: Tape, maxDepth: number) {
@@ -158,7 +159,7 @@ class Packer {
       // Throws JSON's own error for a BigInt or a cycle. The wrapper keeps it from calling `toJSON` a second time.
       return this.value(JSON.parse(JSON.stringify({ toJSON: () => value })));
     }
-    if (this.#open.push(value) > this.#maxDepth)
+    if (this.#open.push(value) - 1 > this.#maxDepth)
       throw new OverLimit(`nested too deeply (maxJsonDepth is ${this.#maxDepth})`);
     if (isArray) {
       const { length } = value;

@@ -1,9 +1,12 @@
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { messageOf } from '../backend';
 import { addonPath, type Port } from '../native';
 
 /** worker.ts, bundled. Starting from a string works whatever a bundler has done to the files. */
 declare const INTL_WORKER_SOURCE: string;
+
+/** Loaded on first use, since it takes longer than the rest of the package. */
+const workers = (): typeof import('node:worker_threads') => require('node:worker_threads');
 
 /** The helper that answers guests' Intl calls with the host's own Intl, off the host's event loop. */
 export class IntlThread {
@@ -19,7 +22,7 @@ export class IntlThread {
     if (this.#worker) return this.#worker;
     let reason = 'its thread ended';
     try {
-      this.#worker = new Worker(INTL_WORKER_SOURCE, {
+      this.#worker = new (workers().Worker)(INTL_WORKER_SOURCE, {
         eval: true,
         name: 'code-node-intl',
         execArgv: [],
