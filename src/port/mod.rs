@@ -103,6 +103,7 @@ impl Port {
     /// Gives the run's id. The caller must `collect` soon, since it is not woken until it has.
     /// The arguments come one by one, since reading an object's properties would cost more than a small run.
     #[napi(catch_unwind)]
+    #[allow(clippy::too_many_arguments)]
     pub fn submit(
         &self,
         sandbox: u32,

@@ -1,6 +1,6 @@
 use std::hint::black_box;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::sys::Runner;
@@ -50,7 +50,8 @@ fn dirty(size: usize) {
 
 #[test]
 fn every_way_of_stopping_resets_to_the_image_and_zeroes() {
-    let endings: [(fn(&()), Stop); 6] = [
+    type Body = fn(&());
+    let endings: [(Body, Stop); 6] = [
         (|()| dirty(MIB), Stop::Finished),
         (|()| (dirty(MIB), pause(Stop::Waiting)).1, Stop::Waiting),
         (|()| (0..64).for_each(|_| dirty(MIB)), Stop::Ended(Ending::Memory)),
@@ -101,6 +102,8 @@ fn an_abandoned_body_gives_its_context_back() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_body_that_never_polls_is_interrupted_and_goes_on_on_other_threads() {
+    use std::sync::atomic::AtomicBool;
+
     let (mut slot, state) = (booted(), Arc::new((AtomicBool::new(false), AtomicUsize::new(0))));
     slot.start(ALLOWANCE, state.clone(), |(is_told_to_end, mistakes)| {
         while !is_told_to_end.load(Ordering::Relaxed) {

@@ -1,8 +1,13 @@
 // Generated data, and the Code nodes that run on it. `floor` is the speed-up over a fresh isolate that must hold.
+import type { CodeNodeRequest } from './api.ts';
+
+type Workload = CodeNodeRequest & { name: string; floor?: number };
+export type Script = keyof typeof SCRIPTS;
+
 let state = Number(process.env.SEED) || 1;
-const random = (below) => (state = (state * 48_271) % 2_147_483_647) % below;
-const pick = (choices) => choices[random(choices.length)];
-const list = (length, make) => Array.from({ length }, (_, index) => make(index));
+const random = (below: number): number => (state = (state * 48_271) % 2_147_483_647) % below;
+const pick = (choices: string[]): string => choices[random(choices.length)]!;
+const list = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
 
 const SCRIPTS = {
   ascii: {
@@ -15,7 +20,7 @@ const SCRIPTS = {
   },
 };
 
-function name(script) {
+function name(script: Script): string {
   const word = () =>
     list(2 + random(3), () => pick(SCRIPTS[script].syllables))
       .join('')
@@ -23,12 +28,12 @@ function name(script) {
   return `${word()} ${word()}`;
 }
 
-const instant = () => new Date(1.7e12 + random(3e7) * 1000).toISOString();
-const price = () => random(5e6) / 100;
+const instant = (): string => new Date(1.7e12 + random(3e7) * 1000).toISOString();
+const price = (): number => random(5e6) / 100;
 
 /** About `bytes` of JSON. */
-export function orders(bytes, script = 'ascii') {
-  const all = [];
+export function orders(bytes: number, script: Script = 'ascii'): { orders: object[] } {
+  const all: object[] = [];
   for (let size = 0; size < bytes; size += Buffer.byteLength(JSON.stringify(all.at(-1)))) {
     all.push({
       id: `ord_${100_000 + all.length}`,
@@ -46,7 +51,7 @@ export function orders(bytes, script = 'ascii') {
   return { orders: all };
 }
 
-export const node = (body) => `function run(inputs, utils) { ${body} }`;
+export const node = (body: string): string => `function run(inputs, utils) { ${body} }`;
 
 const RESHAPE = node(`
   const rows = inputs.orders
@@ -72,7 +77,7 @@ export const small = {
 const large = orders(2e6);
 const prices = { prices: list(1000, price) };
 
-export const workloads = [
+export const workloads: Workload[] = [
   small,
   {
     name: 'one dayjs call',
@@ -125,4 +130,4 @@ export const workloads = [
   },
 ];
 
-export const reshape = (bytes) => ({ code: RESHAPE, inputs: orders(bytes) });
+export const reshape = (bytes: number): CodeNodeRequest => ({ code: RESHAPE, inputs: orders(bytes) });

@@ -1,30 +1,30 @@
 // What runaways and bursts do to deadlines, to other runs and to the host.
 import { readFileSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { atLeast, atMost, median, printHeading, printRow, quantile, timed } from './measure.mjs';
-import { node, small } from './workloads.mjs';
+import { api, type RunOptions } from './api.ts';
+import { type Action, atLeast, atMost, median, printHeading, printRow, quantile, timed } from './measure.ts';
+import { node, small } from './workloads.ts';
 
-const { createSandbox, executeCodeNode, unwrap } = createRequire(import.meta.url)('..');
+const { createSandbox, executeCodeNode, unwrap } = api;
 const smallRun = async () => unwrap(await executeCodeNode({ code: small.code, inputs: small.inputs }));
-const report = (name, value, bound) => printRow(name, value, atMost(value, bound));
+const report = (name: string, value: number, bound: number): void => printRow(name, value, atMost(value, bound));
 
 /** Half of them never poll for an interrupt. Gives a function that aborts them all. */
-function startRunaways(count) {
+function startRunaways(count: number): Action {
   const sandbox = createSandbox({ maxQueueMs: 600_000 });
   const kinds = ['for (;;);', 'Array.prototype.reverse.call({ length: 2 ** 53 - 1 })'];
-  for (let index = 0; index < count; index++) void sandbox.executeCodeNode({ code: node(kinds[index % 2]) });
+  for (let index = 0; index < count; index++) void sandbox.executeCodeNode({ code: node(kinds[index % 2]!) });
   return sandbox.close;
 }
 
-async function spaced(action, count) {
+async function spaced(action: Action, count: number): Promise<number[]> {
   const times = [];
   while (times.length < count) times.push(await sleep(2).then(() => timed(action)));
   return times;
 }
 
-async function lateness() {
+async function lateness(): Promise<void> {
   const lines = readFileSync(new URL('../__test__/cases/runaway.jsonl', import.meta.url), 'utf8')
     .trim()
     .split('\n');
@@ -37,7 +37,7 @@ async function lateness() {
   report(`ms past its deadline, the worst of ${lines.length} runaways`, worst, 50);
 }
 
-async function besideRunaways() {
+async function besideRunaways(): Promise<void> {
   let stop = startRunaways(32);
   report("beside 32 runaways: a small run's p99, ms", quantile(await spaced(smallRun, 500), 0.99), 25);
   report("beside 32 runaways: fs.stat's p99, ms", quantile(await spaced(() => stat('.'), 500), 0.99), 25);
@@ -51,9 +51,9 @@ async function besideRunaways() {
   await stop();
 }
 
-async function honestRuns() {
+async function honestRuns(): Promise<void> {
   const code = node('let sum = 0; for (let i = 0; i < inputs; i++) sum += i % 7; return sum');
-  const honest = (turns, options) => executeCodeNode({ code, inputs: turns, ...options });
+  const honest = (turns: number, options?: RunOptions) => executeCodeNode({ code, inputs: turns, ...options });
   await honest(3e6);
   const turns = (3e6 * 200) / (await honest(3e6)).stats.cpuMs;
   const typical = async () =>

@@ -2,10 +2,10 @@
 // redraws the chart in the docs.
 import { writeFileSync } from 'node:fs';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
-import { chart } from './chart.mjs';
-import { atLeast, printHeading, printRow, race } from './measure.mjs';
-import { freshIsolate, ours, quickJsEmscripten, sharedIsolate, workerWithVm } from './peers.mjs';
-import { workloads } from './workloads.mjs';
+import { chart } from './chart.ts';
+import { atLeast, printHeading, printRow, race } from './measure.ts';
+import { freshIsolate, ours, quickJsEmscripten, type Runner, sharedIsolate, workerWithVm } from './peers.ts';
+import { workloads } from './workloads.ts';
 
 const { values: flags } = parseArgs({ options: { only: { type: 'string', default: '' }, chart: { type: 'boolean' } } });
 
@@ -21,7 +21,7 @@ printHeading('Median ms for a call', 'workload', ...Object.keys(runners), 'speed
 const rows = [];
 for (const { name, floor, ...request } of workloads.filter((workload) => new RegExp(flags.only).test(workload.name))) {
   const wanted = await runners['isolated-vm, fresh'](request);
-  const right = [];
+  const right: Runner[] = [];
   for (const run of Object.values(runners)) {
     if (
       await run(request).then(
@@ -33,7 +33,7 @@ for (const { name, floor, ...request } of workloads.filter((workload) => new Reg
   }
   if (right[0] !== runners['this package']) throw new Error(`${name}: the output differs from V8's`);
   const times = await race(right.map((run) => () => run(request)));
-  const ratio = times[1] / times[0];
+  const ratio = times[1]! / times[0]!;
   rows.push({ name, ratio });
   printRow(
     name,

@@ -1,15 +1,17 @@
 // A million mixed runs: memory must stay flat, and every honest answer right.
-import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { atMost, median, printHeading, printRow } from './measure.mjs';
-import { node } from './workloads.mjs';
+import { api, type RunOptions } from './api.ts';
+import { atMost, median, printHeading, printRow } from './measure.ts';
+import { node } from './workloads.ts';
 
 const RUNS = Number(process.argv[2]) || 1e6;
-const sandbox = createRequire(import.meta.url)('..').createSandbox({ isolation: process.env.ISOLATION ?? 'thread' });
+const sandbox = api.createSandbox({ isolation: process.env.ISOLATION === 'process' ? 'process' : 'thread' });
 
-/** Each gives a run's code, its options, and the output or the kind of error that it must end with. */
-const common = [
+/** Gives a run's code, its options, and the output or the kind of error that it must end with. */
+type Case = (n: number) => [body: string, options: RunOptions, wanted: unknown];
+
+const common: Case[] = [
   (n) => ['return inputs + 1', {}, n + 1],
   (n) => [`console.log(inputs); return [${n}, typeof leaked, (globalThis.leaked = 1)]`, {}, [n, 'undefined', 1]],
   (n) => [
@@ -25,7 +27,7 @@ const common = [
   ],
   () => ['inputs.a.b.c', {}, 'runtime'],
 ];
-const rare = [
+const rare: Case[] = [
   () => ['for (;;);', { timeoutMs: 2 }, 'timeout'],
   () => ['for (;;) JSON.stringify(new Array(1e5).fill("я"))', { timeoutMs: 2 }, 'timeout'],
   () => ['for (;;) new Date(inputs).toLocaleString("fr")', { timeoutMs: 2 }, 'timeout'],
@@ -35,12 +37,12 @@ const rare = [
 ];
 
 let [next, wrong] = [0, 0];
-const resident = [];
+const resident: number[] = [];
 
-async function lane() {
+async function lane(): Promise<void> {
   for (let n = next++; n < RUNS; n = next++) {
     const kinds = n % 101 === 0 ? rare : common;
-    const [body, options, wanted] = kinds[n % kinds.length](n);
+    const [body, options, wanted] = kinds[n % kinds.length]!(n);
     const result = await sandbox.executeCodeNode({ code: node(body), inputs: n, ...options });
     if (!isDeepStrictEqual(result.ok ? result.output : result.error.kind, wanted) && wrong++ < 5)
       console.error(body, result);

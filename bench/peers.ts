@@ -6,10 +6,12 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import ivm from 'isolated-vm';
 import { getQuickJS } from 'quickjs-emscripten';
+import { api, type CodeNodeRequest, type Sandbox } from './api.ts';
+
+export type Runner = (request: CodeNodeRequest) => Promise<unknown>;
 
 const require = createRequire(import.meta.url);
-export const api = require('..');
-export const sourceOf = (path) => readFileSync(require.resolve(path), 'utf8');
+export const sourceOf = (path: string): string => readFileSync(require.resolve(path), 'utf8');
 
 const PLUGINS = `utc timezone customParseFormat isoWeek duration relativeTime isBetween isSameOrBefore isSameOrAfter
   advancedFormat localizedFormat quarterOfYear weekOfYear minMax`.split(/\s+/);
@@ -20,14 +22,18 @@ const PRELUDE = [
   'globalThis.__utils = { dayjs }',
 ].join(';\n');
 
-const script = (code) => `${code}\n;JSON.stringify(run(JSON.parse(__inputs), __utils))`;
+const script = (code: string): string => `${code}\n;JSON.stringify(run(JSON.parse(__inputs), __utils))`;
 
 export const ours =
-  (sandbox = api) =>
+  (sandbox: Pick<Sandbox, 'executeCodeNode'> = api): Runner =>
   async (request) =>
     api.unwrap(await sandbox.executeCodeNode(request));
 
-async function inContext(isolate, prelude, { code, inputs }) {
+async function inContext(
+  isolate: ivm.Isolate,
+  prelude: ivm.Script,
+  { code, inputs }: CodeNodeRequest,
+): Promise<unknown> {
   const context = await isolate.createContext();
   try {
     await prelude.run(context);
@@ -38,9 +44,10 @@ async function inContext(isolate, prelude, { code, inputs }) {
   }
 }
 
-export function freshIsolate(library = '') {
+export function freshIsolate(library = ''): Runner {
   const source = `${PRELUDE};\n${library}`;
-  const { cachedData } = new ivm.Isolate().compileScriptSync(source, { produceCachedData: true });
+  const { cachedData } = new ivm.Isolate().compileScriptSync(source, { produceCachedData: true }) as ivm.Script &
+    ivm.CachedDataResult;
   return async (request) => {
     const isolate = new ivm.Isolate({ memoryLimit: 128 });
     try {
@@ -51,13 +58,13 @@ export function freshIsolate(library = '') {
   };
 }
 
-export function sharedIsolate() {
+export function sharedIsolate(): Runner {
   const isolate = new ivm.Isolate({ memoryLimit: 1024 });
   const prelude = isolate.compileScriptSync(PRELUDE);
   return (request) => inContext(isolate, prelude, request);
 }
 
-export async function quickJsEmscripten() {
+export async function quickJsEmscripten(): Promise<Runner> {
   const engine = await getQuickJS();
   return async ({ code, inputs }) => {
     const context = engine.newContext();
@@ -72,7 +79,7 @@ export async function quickJsEmscripten() {
 }
 
 /** One long-lived Worker and a new `vm` context for each call. It is no security boundary. */
-export function workerWithVm() {
+export function workerWithVm(): Runner {
   const main = `const { parentPort, workerData } = require('node:worker_threads'), vm = require('node:vm');
     const prelude = new vm.Script(workerData);
     parentPort.on('message', ([code, __inputs]) => {

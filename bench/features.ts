@@ -2,20 +2,21 @@
 import { execFileSync } from 'node:child_process';
 import { setImmediate as turn, setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { atLeast, atMost, median, printHeading, printRow, race, throughput, timed } from './measure.mjs';
-import { api, freshIsolate, ours, sharedIsolate, sourceOf } from './peers.mjs';
-import { node, orders, reshape, small } from './workloads.mjs';
+import { api, type CodeNodeRequest } from './api.ts';
+import { type Action, atLeast, atMost, median, printHeading, printRow, race, throughput, timed } from './measure.ts';
+import { freshIsolate, ours, type Runner, sharedIsolate, sourceOf } from './peers.ts';
+import { node, orders, reshape, small } from './workloads.ts';
 
 const [run, fresh] = [ours(), freshIsolate()];
 const request = { code: small.code, inputs: small.inputs };
 const inProcess = api.createSandbox({ isolation: 'process' });
 
-async function compare(name, own, peer, floor) {
+async function compare(name: string, own: Action, peer: Action, floor?: number): Promise<void> {
   const [ownMs, peerMs] = await race([own, peer]);
   printRow(name, ownMs, peerMs, peerMs / ownMs, floor ? atLeast(peerMs / ownMs, floor) : '');
 }
 
-async function besideIsolatedVm() {
+async function besideIsolatedVm(): Promise<void> {
   printHeading('Beside a fresh isolate, median ms', 'case', 'this package', 'isolated-vm', 'ratio', 'target');
   const shared = sharedIsolate();
   await compare(
@@ -25,16 +26,16 @@ async function besideIsolatedVm() {
     10,
   );
   let serial = 0;
-  const differing = (code) => ({ ...request, code: `${code} // ${serial++}` });
+  const differing = (code: string) => ({ ...request, code: `${code} // ${serial++}` });
   await compare(
     'source that differs on every call',
     () => run(differing(request.code)),
     () => fresh(differing(request.code)),
   );
 
-  const helper = (index, type) =>
+  const helper = (index: number, type: string): string =>
     `function step${index}(value${type})${type} {\n  const next = value + ${index};\n  return next % 7;\n}\n`;
-  const file = (type) =>
+  const file = (type: string): string =>
     Array.from({ length: 500 }, (_, index) => helper(index, type)).join('') + node('return step499(inputs.user.id)');
   const [typescript, javascript] = [file(': number'), file('')];
   await compare(
@@ -70,7 +71,7 @@ async function besideIsolatedVm() {
   for (const [size, bytes] of [
     ['20 KB', 2e4],
     ['2 MB', 2e6],
-  ]) {
+  ] as const) {
     const sized = reshape(bytes);
     await compare(
       `reshape ${size}, process isolation`,
@@ -80,19 +81,19 @@ async function besideIsolatedVm() {
   }
 
   printHeading('Small calls a second, 64 in flight', 'case', 'this package', 'isolated-vm', 'ratio', 'target');
-  const rates = [];
-  for (const each of [run, ours(inProcess), fresh]) rates.push(await throughput(() => each(request), 64, 2000));
+  const rateOf = (runner: Runner): Promise<number> => throughput(() => runner(request), 64, 2000);
+  const [threads, processes, peer] = [await rateOf(run), await rateOf(ours(inProcess)), await rateOf(fresh)];
   printRow(
     'threads',
-    rates[0],
-    rates[2],
-    rates[0] / rates[2],
-    `${atLeast(rates[0], 30_000)} and ratio ${atLeast(rates[0] / rates[2], 30)}`,
+    threads,
+    peer,
+    threads / peer,
+    `${atLeast(threads, 30_000)} and ratio ${atLeast(threads / peer, 30)}`,
   );
-  printRow('process isolation', rates[1], rates[2], rates[1] / rates[2], '');
+  printRow('process isolation', processes, peer, processes / peer, '');
 }
 
-async function guestApis() {
+async function guestApis(): Promise<void> {
   printHeading('µs for one use, in a loop of 500', 'expression', 'µs');
   const expressions = [
     'utils.uuid()',
@@ -111,7 +112,7 @@ async function guestApis() {
     "new URL('https://example.com/a?b=1').href",
     'await host.echo(order.id)',
   ];
-  const options = { inputs: orders(2500), hostFunctions: { echo: (value) => value } };
+  const options = { inputs: orders(2500), hostFunctions: { echo: (value: unknown) => value } };
   for (const expression of expressions) {
     const code = `async function run({ orders }, utils) { const [order] = orders; for (let i = 0; i < 500; i++) ${expression} }`;
     printRow(`\`${expression}\``, 2 * (await race([() => run({ code, ...options })], { rounds: 2 }))[0]);
@@ -119,14 +120,14 @@ async function guestApis() {
 }
 
 /** The longest that one call keeps the event loop from its next turn. */
-async function longestBlock(action) {
+async function longestBlock(action: Action): Promise<number> {
   let [longest, isDone] = [0, false];
   const start = () => void action().then(() => (isDone = true));
   for (let step = start; !isDone; step = () => {}) longest = Math.max(longest, await timed(() => (step(), turn())));
   return longest;
 }
 
-function inNewProcess(script) {
+function inNewProcess(script: string): number {
   const root = JSON.stringify(fileURLToPath(new URL('..', import.meta.url)));
   return Number(
     execFileSync(process.execPath, [
@@ -136,9 +137,9 @@ function inNewProcess(script) {
   );
 }
 
-async function costs() {
+async function costs(): Promise<void> {
   printHeading('Other costs', 'case', 'measured', 'target');
-  const workflow = { outputs: { a: small.inputs }, failedNodeIds: new Set(), emit() {}, log() {} };
+  const workflow = { outputs: { a: small.inputs }, failedNodeIds: new Set<string>(), emit() {}, log() {} };
   const step = { id: 'b', code: small.code, fieldMappings: { user: '{{a.user}}' } };
   const core = { code: `export default ${small.code}`, codeParams: small.inputs };
   const [plain, ...nodeTypes] = await race([
@@ -147,7 +148,7 @@ async function costs() {
     () => api.executeCoreCode(core),
   ]);
   ['handleCodeNode', 'executeCoreCode'].forEach((name, at) => {
-    const extra = (nodeTypes[at] - plain) * 1000;
+    const extra = (nodeTypes[at]! - plain) * 1000;
     printRow(`µs that ${name} adds`, extra, atMost(extra, 20));
   });
 
@@ -155,7 +156,7 @@ async function costs() {
   const waited = await timed(() => Promise.all(Array.from({ length: 200 }, () => run(waiter))));
   printRow('ms for 200 runs that each wait 300 ms', waited, atMost(waited, 1000));
 
-  for (const script of ['ascii', 'cyrillic']) {
+  for (const script of ['ascii', 'cyrillic'] as const) {
     const json = JSON.stringify(orders(1e7, script));
     for (const [form, inputsJson] of Object.entries({ string: json, bytes: Buffer.from(json) })) {
       const blocks = [];
@@ -169,23 +170,19 @@ async function costs() {
     }
   }
 
-  const sizes = [reshape(2e6), reshape(2e7)];
-  const [times, peaks] = [
-    await race(
-      sizes.map((sized) => () => run(sized)),
-      { rounds: 2 },
-    ),
-    [],
-  ];
-  for (const sized of sizes) peaks.push((await api.executeCodeNode(sized)).stats.peakMemoryBytes);
-  printRow('time of 20 MB over that of 2 MB', times[1] / times[0], atMost(times[1] / times[0], 15));
-  printRow('memory of 20 MB over that of 2 MB', peaks[1] / peaks[0], atMost(peaks[1] / peaks[0], 12));
+  const [large, huge] = [reshape(2e6), reshape(2e7)];
+  const [largeMs, hugeMs] = await race([() => run(large), () => run(huge)], { rounds: 2 });
+  const peakOf = async (sized: CodeNodeRequest): Promise<number> =>
+    (await api.executeCodeNode(sized)).stats.peakMemoryBytes;
+  const growth = (await peakOf(huge)) / (await peakOf(large));
+  printRow('time of 20 MB over that of 2 MB', hugeMs / largeMs, atMost(hugeMs / largeMs, 15));
+  printRow('memory of 20 MB over that of 2 MB', growth, atMost(growth, 12));
 
   for (const [name, text] of [
     ['a small call', 'return 1'],
     ['a dayjs call', 'return utils.dayjs().format()'],
     ['an Intl call', 'return (1).toLocaleString()'],
-  ]) {
+  ] as const) {
     const script = `const start = performance.now(); await require(root).executeCodeNode({ code: '${node(text)}' }); return performance.now() - start`;
     const ms = median(Array.from({ length: 7 }, () => inNewProcess(script)));
     printRow(`ms from require to the result of ${name}`, ms, name === 'an Intl call' ? '' : atMost(ms, 50));

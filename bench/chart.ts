@@ -1,11 +1,11 @@
-import { figure } from './measure.mjs';
+import { figure } from './measure.ts';
 
 const [WIDTH, ROW, LABELS, TOP] = [760, 24, 230, 56];
 const TICKS = [0.1, 1, 10, 100];
 
 /** Bars on a logarithmic scale, from the line where both take the same time. */
-export function chart(rows) {
-  const x = (ratio) => Math.round(LABELS + ((Math.log10(ratio) + 1.4) / 4.1) * (WIDTH - LABELS));
+export function chart(rows: { name: string; ratio: number }[]): string {
+  const x = (ratio: number): number => Math.round(LABELS + ((Math.log10(ratio) + 1.2) / 4.2) * (WIDTH - LABELS));
   const bottom = TOP + rows.length * ROW;
   const ticks = TICKS.map(
     (tick) =>
