@@ -57,3 +57,10 @@ test.each([`${'('.repeat(5e5)}1`, 'x'.repeat(2 ** 20 + 1)])(
     expect(await checkCode(code)).toMatchObject({ ok: false, diagnostics: [{ severity: 'error' }] });
   },
 );
+
+test('a small maxOutputBytes does not bound the report', async () => {
+  expect(await checkCode('function run() { fetch() }', { maxOutputBytes: 10 })).toMatchObject({
+    ok: true,
+    diagnostics: [{ code: 'absent-global' }],
+  });
+});

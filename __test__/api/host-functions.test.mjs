@@ -96,3 +96,11 @@ test("the caller's async context reaches host functions and the returned promise
     ['b', 'b'],
   ]);
 });
+
+test('the arguments of calls in flight count against the memory limit together, until they end', async () => {
+  const options = { hostFunctions: { never: () => new Promise(() => {}), soon: () => 1 }, memoryLimitMb: 8 };
+  const twentyTimes = (call) =>
+    `const big = 'x'.repeat(1e6); for (let count = 0; count < 20; count++) ${call}; return 1`;
+  expect(await output(twentyTimes('await host.soon(big)'), options)).toBe(1);
+  expect(await errorOf(run(twentyTimes('host.never(big)'), options))).toMatchObject({ kind: 'memory' });
+});

@@ -23,6 +23,7 @@ async function serve() {
       return response.writeHead(+searchParams.get('status'), { location: searchParams.get('url') }).end();
     if (pathname === '/zip')
       return response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('a'.repeat(1e6)));
+    if (pathname === '/endless') return response.write(Buffer.alloc(3e6));
     if (pathname === '/bytes') return response.end(Buffer.from([0, 255]));
     response
       .writeHead(pathname === '/missing' ? 404 : 200, { 'content-type': 'application/json', 'x-id': '7' })
@@ -130,4 +131,29 @@ test("axios's timeout and the run's deadline each cancel the request", async () 
   const { kind } = await errorOf(run(`${prelude} await axios.get(a + "/hang")`, { ...optionsWith(), timeoutMs: 500 }));
   expect(kind).toBe('timeout');
   await vi.waitFor(() => expect(first.seen.map(({ isClosed }) => isClosed)).toEqual([true, true]), 5000);
+});
+
+test('responses that are still arriving count against the memory limit together', async () => {
+  const text = `${prelude} return Promise.race([1, 2, 3, 4].map(() => axios.get(a + '/endless'))).catch((e) => e.message)`;
+  expect(await output(text, { ...optionsWith(), memoryLimitMb: 8 })).toContain('memoryLimitMb is 8');
+});
+
+test.each([
+  ['axios.post(a, "four", { maxBodyLength: 3 })', 'ERR_BAD_REQUEST', 'Request body larger than maxBodyLength limit'],
+  ['axios.get(a, { maxContentLength: 3 })', 'ERR_BAD_RESPONSE', 'maxContentLength size of 3 exceeded'],
+  [
+    'axios.get(a + "/hang", { timeout: 20, timeoutErrorMessage: "slow", transitional: { clarifyTimeoutError: true } })',
+    'ETIMEDOUT',
+    'slow',
+  ],
+  ['axios.get(a, { beforeRedirect() {} })', 'ERR_NOT_SUPPORT', 'beforeRedirect is not supported: use maxRedirects: 0'],
+])('an option is honoured or refused: %s', async (call, code, message) => {
+  expect(await failureOf(call)).toEqual({ code, message });
+});
+
+test("headers and decompression follow Node's axios", async () => {
+  const text = `const config = { headers: { Authorization: 'other', 'X-Name': 'éя' }, decompress: false, responseType: 'arraybuffer' };
+    return (await axios.get(a.replace('//', '//u:p@') + '/zip', config)).data[0]`;
+  expect(await answer(text)).toBe(0x1f);
+  expect(first.seen.at(-1).headers).toMatchObject({ authorization: 'Basic dTpw', 'x-name': 'é' });
 });

@@ -23,6 +23,8 @@ test.each([
   '[["a G\\nk=x", "base64"], ["Pz8_YQ", "base64url"], ["6162zz63", "hex"], ["616", "hex"], ["éя", "binary"]].map((args) => Buffer.from(...args))',
   '[Buffer.byteLength("я"), Buffer.concat([Buffer.alloc(2, "a"), Buffer.from([255])]).toString("utf8", 1), Buffer.from("abcd").readUInt32BE()]',
   'Buffer.from("a", "nope")',
+  '((bytes) => [Buffer.from("ab").copy(bytes.subarray(1)), bytes, Buffer.from("\\0ab").equals(bytes)])(new Uint8Array(3))',
+  '((bytes) => [bytes.write("Pz8_", 1, "base64url"), bytes])(Buffer.alloc(5))',
 ])("answers as Node's does: %s", async (expression) => {
   const text = `${prelude} try { return ${expression} } catch (error) { return error.name }`;
   const wanted = new Function('require', text)(createRequire(import.meta.url));

@@ -107,6 +107,43 @@ describe.runIf(process.platform === 'linux')('a child', () => {
     await patiently(() => expect(children()).toEqual([expect.not.toBeOneOf([first])]));
   });
 
+  test('is not killed while a busy parent is slow to send it a large run', async () => {
+    const { run } = await isolated({ timeoutMs: 300 });
+    const busy = setInterval(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20));
+    onTestFinished(() => clearInterval(busy));
+    expect(api.unwrap(await run('return inputs.length', { inputs: 'x'.repeat(2e7) }))).toBe(2e7);
+  });
+
+  test('that is finishing its last runs has at most one successor', async () => {
+    const counts = [];
+    const hostFunctions = { pause: () => sleep(300).then(() => counts.push(children().length)) };
+    const { run } = await isolated({ processes: 1, maxRunsPerProcess: 1, hostFunctions });
+    (await Promise.all(Array.from({ length: 6 }, () => run('await host.pause()')))).forEach(api.unwrap);
+    expect(Math.max(...counts)).toBeLessThanOrEqual(2);
+  });
+
+  test('reports its memory again once it is idle', async () => {
+    const { run, sandbox } = await isolated({ processes: 1, hostFunctions: never });
+    const controller = new AbortController();
+    void run('const held = new Uint8Array(5e7); await host.never()', { signal: controller.signal });
+    await patiently(() => expect(sandbox.stats().memoryBytes).toBeGreaterThan(5e7));
+    controller.abort();
+    await patiently(() => expect(sandbox.stats().memoryBytes).toBeLessThan(1e7));
+  });
+
+  test('that cannot be started fails the runs, not the backend, and is tried again', async () => {
+    const script = `const processes = require('node:child_process'), { spawn } = processes;
+      processes.spawn = () => { throw new Error('spawn ENOMEM') };
+      const sandbox = api.createSandbox({ isolation: 'process' }), once = () => sandbox.executeCodeNode({ code: '${body('return 1')}' });
+      const { error } = await once();
+      processes.spawn = spawn;
+      console.log(error.kind, error.message, (await once()).output)`;
+    expect(await backend(script)).toMatchObject({
+      status: 0,
+      stdout: "crashed The sandbox's process exited with code 1 (spawn ENOMEM) 1\n",
+    });
+  });
+
   test('has no environment, flags or files of its parent, and every thread is locked', async () => {
     const { run } = await isolated({ processes: 1 });
     expect(api.unwrap(await run('return (1.5).toLocaleString("de")'))).toBe('1,5');

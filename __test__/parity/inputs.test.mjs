@@ -65,6 +65,7 @@ const ODD = [
   Object(false),
   Object(Symbol()),
   Object.assign(Object(1), { valueOf: () => 2 }),
+  Object.assign(Object(1), { constructor: Object }),
   Object.assign(() => 1, { toJSON: () => 'function' }),
   Object.assign(Object.create(null), { bare: 1 }),
   Object.assign(Object.create({ inherited: 1 }), { own: 1 }),

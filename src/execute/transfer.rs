@@ -33,9 +33,10 @@ pub fn write_output(run: &Run, result: &Value) -> Result<Text, Failure> {
         || Failure::over_limit(Kind::Output, "The output is too large as JSON", "maxOutputBytes", max_bytes);
     let mut json = Text::with_room(256, false);
     let error = match boundary::write(&mut json, result, Style::limited(max_bytes, max_depth)) {
-        Ok(true) if json.as_str().exceeds(max_bytes) => return Err(too_large()),
-        Ok(true) => return Ok(json),
-        Ok(false) => return Ok("null".into()),
+        Ok(has_json) => {
+            let json = if has_json { json } else { "null".into() };
+            return if json.as_str().exceeds(max_bytes) { Err(too_large()) } else { Ok(json) };
+        }
         Err(error) => error,
     };
     let path = error.path_from("output")?;

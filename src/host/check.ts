@@ -1,4 +1,4 @@
-import { optionChecks, Planner } from './options';
+import { DEFAULT_LIMITS, optionChecks, Planner } from './options';
 import type { Runner } from './runner';
 import type { CodeNodeError, RunOptions } from './types';
 import * as is from './validate';
@@ -48,7 +48,11 @@ export function checker(runner: Runner, defaults: RunOptions, libraries: string[
     );
     if (options.modules ?? defaults.modules) check.push('require');
     if (options.hostFunctions ?? defaults.hostFunctions) check.push('host');
-    const plan = new Planner(defaults, { form, check }).plan(options);
+    // The report is not the guest's output.
+    const plan = new Planner(defaults, { form, check }).plan({
+      ...options,
+      maxOutputBytes: DEFAULT_LIMITS.maxOutputBytes,
+    });
     return new Promise((resolve) => {
       runner.start(plan, { code, signal: options.signal }, ({ error, json }) =>
         resolve(error ? unchecked(error) : JSON.parse(json)),

@@ -23,7 +23,7 @@ const Op = {
 const MAX_SEQUENCES = 4096;
 const MAX_SEQUENCE_LENGTH = 256;
 /** From this length on, a native copy is faster than a loop. */
-const LONG_TEXT = 48;
+const LONG_TEXT = 128;
 const MAX_KEPT_WORDS = 2 ** 20;
 
 const { hasOwnProperty } = Object.prototype;
@@ -93,11 +93,9 @@ class Tape {
 
   #longText(text: string): void {
     if (text.length >= this.maxJsonBytes) this.#refuse();
-    const [op, width, encoding] = isWide(text)
-      ? ([Op.utf16, 2, 'utf16le'] as const)
-      : ([Op.latin1, 1, 'latin1'] as const);
-    const at = this.push(op, text.length, Math.ceil((width * text.length) / 4));
-    this.bytes.write(text, 4 * at, encoding);
+    const width = isWide(text) ? 2 : 1;
+    const at = this.push(width === 2 ? Op.utf16 : Op.latin1, text.length, Math.ceil((width * text.length) / 4));
+    this.bytes.write(text, 4 * at, width === 2 ? 'utf16le' : 'latin1');
   }
 
   #grow(): void {
@@ -127,7 +125,6 @@ function converted(value: unknown, key: string | number): unknown {
 }
 
 function standsForPrimitive(value: object): boolean {
-  if (value.constructor === Object) return false;
   return (types.isBoxedPrimitive(value) && !types.isSymbolObject(value)) || isRawJson?.(value) === true;
 }
 
@@ -155,7 +152,8 @@ class Packer {
 
   #composite(value: object, owner: Sequence): void {
     const isArray = Array.isArray(value);
-    if (typeof value === 'bigint' || this.#open.includes(value) || (!isArray && standsForPrimitive(value))) {
+    const isInstance = !isArray && Object.getPrototypeOf(value) !== Object.prototype;
+    if (typeof value === 'bigint' || this.#open.includes(value) || (isInstance && standsForPrimitive(value))) {
       // Throws JSON's own error for a BigInt or a cycle. The wrapper keeps it from calling `toJSON` a second time.
       return this.value(JSON.parse(JSON.stringify({ toJSON: () => value })));
     }
@@ -166,7 +164,8 @@ class Packer {
       for (let index = 0; index < length; index++) this.value(converted(value[index], index), owner);
       this.#tape.push(Op.array, length, 0);
     } else {
-      this.#object(value as Record<string, unknown>, owner);
+      // `for…in` would walk an instance's prototypes too.
+      this.#object((isInstance ? { ...value } : value) as Record<string, unknown>, owner);
     }
     this.#open.pop();
   }

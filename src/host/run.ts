@@ -1,6 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
 import { type Abortable } from './abort';
 import { type Backend, type Job, type Listener, messageOf, Service, type Settlement } from './backend';
+import { HeldBytes, type Hold } from './held-bytes';
 import type { HttpRequest } from './http/messages';
 import { request } from './http/request';
 import type { Plan } from './options';
@@ -17,6 +18,7 @@ export class Run implements Listener, Abortable {
   readonly #scope: AsyncResource | undefined;
   readonly #id: number;
   #ended: AbortController | undefined;
+  #held: HeldBytes | undefined;
   #hasEnded = false;
   #calls = 0;
 
@@ -35,6 +37,7 @@ export class Run implements Listener, Abortable {
 
   settled(settlement: Settlement): void {
     this.#hasEnded = true;
+    this.#held?.release();
     this.#onSettled(this, settlement);
     if (this.#ended) this.#inScope(() => this.#ended?.abort());
   }
@@ -44,7 +47,8 @@ export class Run implements Listener, Abortable {
     const reply = (isDone: boolean, text: string): void => {
       if (!this.#hasEnded) this.#backend.reply(this.#id, call, service, isDone, text);
     };
-    this.#inScope(() => this.#serve(service, payload)).then(
+    const held = (this.#held ??= new HeldBytes(this.limits));
+    this.#inScope(() => held.during((hold) => this.#serve(service, payload, hold))).then(
       (json) => reply(true, json),
       (error: unknown) => reply(false, messageOf(error)),
     );
@@ -62,13 +66,15 @@ export class Run implements Listener, Abortable {
   }
 
   /** Gives the result as JSON, or nothing for `undefined`. */
-  async #serve(service: number, payload: string): Promise<string> {
+  async #serve(service: number, payload: string, hold: Hold): Promise<string> {
     const { maxHostCalls, maxHostCallBytes } = this.limits;
     if (++this.#calls > maxHostCalls) throw new Error(`Too many calls to the host (maxHostCalls is ${maxHostCalls})`);
+    // The addon has counted this too, but a child is not trusted to.
+    hold(payload.length);
     const [name, argument] = JSON.parse(payload) as [string, unknown];
     const result =
       service === Service.http
-        ? request(argument as HttpRequest, this.#plan.http, this.#signal())
+        ? request(argument as HttpRequest, this.#plan.http, this.#signal(), hold)
         : this.#callFunction(name, argument);
     const json = JSON.stringify(await result) ?? '';
     if (json.length <= maxHostCallBytes && Buffer.byteLength(json) <= maxHostCallBytes) return json;

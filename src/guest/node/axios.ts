@@ -8,11 +8,17 @@ declare const native: Loader & { request(request: HttpRequest): Promise<HttpResu
 
 const { Buffer } = native.load<{ Buffer: BufferType }>('buffer');
 
+const HAS_CREDENTIALS = /^\w+:\/\/[^/?#]*@/;
+/** In Node, axios drops these from a header's value. */
+const BEYOND_LATIN1 = /[\u0100-\uffff]/g;
+
 function bodyOf(config: InternalAxiosRequestConfig): string | undefined {
   const data: unknown = config.data;
   if (data == null) return undefined;
   if (typeof data === 'string' || data instanceof ArrayBuffer || Buffer.isBuffer(data)) {
-    return Buffer.from(data as string).toString('base64');
+    const [bytes, { maxBodyLength = -1 }] = [Buffer.from(data as string), config];
+    if (maxBodyLength < 0 || bytes.length <= maxBodyLength) return bytes.toString('base64');
+    throw new AxiosError('Request body larger than maxBodyLength limit', AxiosError.ERR_BAD_REQUEST, config);
   }
   throw new AxiosError(
     'Data after transformation must be a string, an ArrayBuffer or a Buffer',
@@ -23,6 +29,8 @@ function bodyOf(config: InternalAxiosRequestConfig): string | undefined {
 
 function requestOf(config: InternalAxiosRequestConfig): HttpRequest {
   const headers = AxiosHeaders.from(config.headers).normalize(false);
+  const url = new axios.Axios().getUri(config);
+  if (HAS_CREDENTIALS.test(url)) headers.delete('Authorization');
   if (config.auth) {
     const credentials = Buffer.from(`${config.auth.username ?? ''}:${config.auth.password ?? ''}`);
     headers.set('Authorization', `Basic ${credentials.toString('base64')}`);
@@ -30,11 +38,12 @@ function requestOf(config: InternalAxiosRequestConfig): HttpRequest {
   headers.set('User-Agent', `axios/${axios.VERSION}`, false);
   return {
     method: (config.method ?? 'get').toUpperCase(),
-    url: new axios.Axios().getUri(config),
-    headers: Object.entries(headers.toJSON(true)).map(([name, value]) => [name, `${value}`]),
+    url,
+    headers: Object.entries(headers.toJSON(true)).map(([name, value]) => [name, `${value}`.replace(BEYOND_LATIN1, '')]),
     body: bodyOf(config),
     timeout: Number(config.timeout) || undefined,
     maxRedirects: config.maxRedirects,
+    decompress: config.decompress,
     maxContentLength: config.maxContentLength,
   };
 }
@@ -52,8 +61,15 @@ async function adapter(config: InternalAxiosRequestConfig): Promise<AxiosRespons
       config,
     );
   }
+  if (config.beforeRedirect) {
+    throw new AxiosError('beforeRedirect is not supported: use maxRedirects: 0', AxiosError.ERR_NOT_SUPPORT, config);
+  }
   const result = await Promise.race([native.request(requestOf(config)), cancellation(config)]);
-  if ('error' in result) throw new AxiosError(result.error, result.code, config, {});
+  if ('error' in result) {
+    if (result.code !== AxiosError.ECONNABORTED) throw new AxiosError(result.error, result.code, config, {});
+    const code = config.transitional?.clarifyTimeoutError ? AxiosError.ETIMEDOUT : result.code;
+    throw new AxiosError(config.timeoutErrorMessage ?? result.error, code, config, {});
+  }
   const { status, statusText } = result;
   const bytes = Buffer.from(result.body, 'base64');
   const data =

@@ -44,5 +44,20 @@ precede(Buffer.prototype, 'toString', function (encoding: unknown, start: number
   const name = nativeName(encoding);
   return name && native.decode(this.subarray(Math.max(start, 0), Math.max(end, 0)), name);
 });
+precede(Buffer.prototype, 'write', function (text: string, ...rest: unknown[]) {
+  // The package's own decoder takes both alphabets.
+  return nativeName(rest.at(-1)) === 'base64url'
+    ? Reflect.apply(this.write, this, [text, ...rest.with(-1, 'base64')])
+    : undefined;
+});
+for (const name of ['equals', 'copy'] as const) {
+  precede(Buffer.prototype, name, function (other: unknown, ...rest: unknown[]) {
+    if (!(other instanceof Uint8Array) || other instanceof Buffer) return undefined;
+    return Reflect.apply(this[name], this, [
+      Buffer.from(other.buffer as ArrayBuffer, other.byteOffset, other.length),
+      ...rest,
+    ]);
+  });
+}
 
 export default Object.assign(buffer, { atob, btoa });

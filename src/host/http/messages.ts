@@ -5,6 +5,7 @@ export interface HttpRequest {
   url: string;
   headers: [name: string, value: string][];
   body?: string;
+  decompress?: boolean;
   /** The guest may tighten the host's limits with these. */
   timeout?: number;
   maxRedirects?: number;

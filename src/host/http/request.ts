@@ -2,6 +2,7 @@
 import type { IncomingMessage } from 'node:http';
 import { unwatch, watch } from '../abort';
 import { messageOf } from '../backend';
+import type { Hold } from '../held-bytes';
 import type { HttpOptions } from '../types';
 import type { HttpRequest, HttpResult } from './messages';
 import { type Hop, readBody, refusal, send } from './transport';
@@ -42,7 +43,7 @@ function redirected(hop: Hop, { statusCode, headers }: IncomingMessage, options:
   return { ...next, method: 'GET', body: undefined, headers: keep(next, (name) => !name.startsWith('content-')) };
 }
 
-async function follow(given: HttpRequest, options: HttpOptions, signal: AbortSignal): Promise<HttpResult> {
+async function follow(given: HttpRequest, options: HttpOptions, signal: AbortSignal, hold: Hold): Promise<HttpResult> {
   let hop: Hop = {
     url: allowed(String(given.url), undefined, options),
     method: String(given.method).toUpperCase(),
@@ -52,14 +53,18 @@ async function follow(given: HttpRequest, options: HttpOptions, signal: AbortSig
   hop.headers = keep(hop, (name) => !HOST_HEADERS.test(name));
   if (hop.method === 'CONNECT') throw refusal('ERR_NOT_ALLOWED', 'CONNECT is not allowed');
   const maxRedirects = tighter(options.maxRedirects ?? DEFAULT_MAX_REDIRECTS, given.maxRedirects);
+  const { maxResponseBytes = DEFAULT_MAX_RESPONSE_BYTES } = options;
   for (let redirects = 0; ; redirects++) {
     const response = await send(hop, signal);
     const status = response.statusCode!;
     if (maxRedirects === 0 || !REDIRECTS.includes(status) || !response.headers.location) {
-      const body = await readBody(
-        response,
-        tighter(options.maxResponseBytes ?? DEFAULT_MAX_RESPONSE_BYTES, given.maxContentLength),
-      );
+      const body = await readBody(response, given.decompress !== false, (added, total) => {
+        if (total > maxResponseBytes)
+          throw refusal('ERR_BAD_RESPONSE', `The response is too large (maxResponseBytes is ${maxResponseBytes})`);
+        if (total > tighter(Infinity, given.maxContentLength))
+          throw refusal('ERR_BAD_RESPONSE', `maxContentLength size of ${given.maxContentLength} exceeded`);
+        hold(added);
+      });
       const headers = response.headers as Record<string, string | string[]>;
       return {
         status,
@@ -85,6 +90,7 @@ export async function request(
   given: HttpRequest,
   options: HttpOptions | undefined,
   runEnded: AbortSignal,
+  hold: Hold,
 ): Promise<HttpResult> {
   if (!options) {
     return {
@@ -96,7 +102,7 @@ export async function request(
   const timer = given.timeout! > 0 ? setTimeout(() => cancel.abort(), tighter(2 ** 31 - 1, given.timeout)) : undefined;
   watch(runEnded, cancel);
   try {
-    return await follow(given, options, cancel.signal);
+    return await follow(given, options, cancel.signal, hold);
   } catch (error) {
     if (cancel.signal.aborted) return { code: 'ECONNABORTED', error: `timeout of ${given.timeout}ms exceeded` };
     const code = (error as NodeJS.ErrnoException).code ?? 'ERR_NETWORK';

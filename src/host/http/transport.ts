@@ -42,15 +42,17 @@ function decoded(response: IncomingMessage): Readable {
   return response.on('error', (error) => decoder.destroy(error)).pipe(decoder);
 }
 
-/** The limit is on the decoded size, so a small compressed body cannot swell past it. */
-export async function readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer> {
+/** `admit` sees the decoded sizes and may throw, so a small compressed body cannot swell past a limit. */
+export async function readBody(
+  response: IncomingMessage,
+  decompress: boolean,
+  admit: (added: number, total: number) => void,
+): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
-    for await (const chunk of decoded(response) as AsyncIterable<Buffer>) {
-      bytes += chunk.length;
-      if (bytes > maxBytes)
-        throw refusal('ERR_BAD_RESPONSE', `The response is too large (maxResponseBytes is ${maxBytes})`);
+    for await (const chunk of (decompress ? decoded(response) : response) as AsyncIterable<Buffer>) {
+      admit(chunk.length, (bytes += chunk.length));
       chunks.push(chunk);
     }
   } finally {

@@ -1,11 +1,11 @@
 // Runs guests in a small pool of child processes, and replaces those that die or have served their number of runs.
 import { performance } from 'node:perf_hooks';
 import { clearInterval, setInterval } from 'node:timers';
-import { aborted, type Backend, failure, type Job, type Listener, type Settlement } from '../backend';
+import { aborted, type Backend, failure, type Job, type Listener, messageOf, type Settlement } from '../backend';
+import { overBudget, usableMemory } from '../held-bytes';
 import type { Census } from '../native';
-import { usableMemory } from '../thread/connection';
-import { checkLock, Child, type ChildEvents, type Entry, TICK_MS } from './child';
-import { encode, ToChild } from './frames';
+import { checkLock, Child, type ChildEvents, type Entry } from './child';
+import { encode, TICK_MS, ToChild } from './frames';
 
 const MAX_BACK_OFF_MS = 5000;
 /** After this many children in a row have died before they were ready, waiting runs are failed, not kept. */
@@ -58,6 +58,7 @@ export class ProcessBackend implements Backend {
       listener,
       since: performance.now(),
       waitedMs: 0,
+      ticks: 0,
       isStarted: false,
       isSuspect: false,
       isAborted: false,
@@ -102,12 +103,10 @@ export class ProcessBackend implements Backend {
   }
 
   #refusal({ frame, listener }: Entry): string | undefined {
-    const { maxQueuedRuns, totalMemoryMb } = listener.limits;
+    const { maxQueuedRuns } = listener.limits;
     if (this.#queue.size >= maxQueuedRuns)
       return `Too many runs are waiting to start (maxQueuedRuns is ${maxQueuedRuns})`;
-    const budgetMb = totalMemoryMb ?? Math.floor(this.#memory / 2 ** 21);
-    if (this.#queuedBytes + frame.length <= budgetMb * 2 ** 20) return undefined;
-    return `All runs together need too much memory (totalMemoryMb is ${budgetMb} MiB)`;
+    return overBudget(this.#queuedBytes + frame.length, listener.limits);
   }
 
   #enqueue(entry: Entry): void {
@@ -132,9 +131,15 @@ export class ProcessBackend implements Backend {
     return [...this.#children].filter((child) => child.runsTaken < this.#maxRuns);
   }
 
+  /** Children that have served their number of runs may still be finishing them, so there is room for as many again. */
   #startChild(): void {
-    if (this.#isClosed || performance.now() < this.#nextStart) return;
-    this.#children.add(new Child(Math.floor(this.#memory / this.#size), this.#libraries, this.#events));
+    if (this.#isClosed || this.#children.size >= 2 * this.#size || performance.now() < this.#nextStart) return;
+    try {
+      this.#children.add(new Child(Math.floor(this.#memory / this.#size), this.#libraries, this.#events));
+    } catch (error) {
+      this.#nextStart = Infinity;
+      queueMicrotask(() => this.#recover(undefined, 1, messageOf(error)));
+    }
   }
 
   /** Suspects go one at a time, so that a run that kills its child at once takes no other with it twice. */
@@ -161,7 +166,7 @@ export class ProcessBackend implements Backend {
 
   #tick(): void {
     const now = performance.now();
-    for (const child of this.#children) child.tick(now);
+    for (const child of this.#children) child.tick();
     for (const entry of this.#queue.values()) {
       const { maxQueueMs } = entry.listener.limits;
       if (entry.waitedMs + now - entry.since <= maxQueueMs) continue;
@@ -186,25 +191,32 @@ export class ProcessBackend implements Backend {
 
     exited: (child, exitCode, cause) => {
       this.#children.delete(child);
-      if (cause === 'recycled' || this.#isClosed) return;
-      const now = performance.now();
-      this.#nextStart = now + Math.min(MAX_BACK_OFF_MS, 50 * (2 ** this.#recentDeaths++ - 1));
-      this.#failedStarts = child.isReady ? 0 : this.#failedStarts + 1;
-      const crashed = (): Settlement =>
-        failure('crashed', `The sandbox's process exited with code ${exitCode}${cause && ` (${cause})`}`, { exitCode });
-      const waiting = [...this.#queue.values()];
-      this.#queue = new Map();
-      const lost: [Entry, Settlement][] = [];
-      for (const entry of child.runs.values()) {
-        if (entry.isAborted) lost.push([entry, aborted()]);
-        else if (entry.isStarted || entry.isSuspect) lost.push([entry, crashed()]);
-        else this.#enqueue(Object.assign(entry, { isSuspect: true }));
-      }
-      for (const entry of waiting) this.#queue.set(entry.id, entry);
-      if (this.#failedStarts >= MAX_FAILED_STARTS)
-        lost.push(...waiting.map((entry): [Entry, Settlement] => [this.#dequeue(entry), crashed()]));
-      for (const [entry, settlement] of lost) this.#settle(entry, settlement);
-      this.#dispatch();
+      if (cause === 'recycled') this.#dispatch();
+      else this.#recover(child, exitCode, cause);
     },
   };
+
+  /** After a child has died, or could not be started at all. */
+  #recover(child: Child | undefined, exitCode: number, cause: string): void {
+    if (this.#isClosed) return;
+    const now = performance.now();
+    this.#nextStart = now + Math.min(MAX_BACK_OFF_MS, 50 * (2 ** this.#recentDeaths++ - 1));
+    this.#failedStarts = child?.isReady ? 0 : this.#failedStarts + 1;
+    const lost: Entry[] = [];
+    const waiting = [...this.#queue.values()];
+    this.#queue = new Map();
+    for (const entry of child?.runs.values() ?? []) {
+      if (entry.isAborted || entry.isStarted || entry.isSuspect) lost.push(entry);
+      else this.#enqueue(Object.assign(entry, { isSuspect: true }));
+    }
+    for (const entry of waiting) this.#queue.set(entry.id, entry);
+    if (this.#failedStarts >= MAX_FAILED_STARTS) lost.push(...waiting.map((entry) => this.#dequeue(entry)));
+    const message = `The sandbox's process exited with code ${exitCode}${cause && ` (${cause})`}`;
+    for (const entry of lost) {
+      const settlement = entry.isAborted ? aborted() : failure('crashed', message, { exitCode });
+      settlement.stats.durationMs = Math.max(0, now - entry.since);
+      this.#settle(entry, settlement);
+    }
+    this.#dispatch();
+  }
 }

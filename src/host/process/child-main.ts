@@ -6,10 +6,11 @@ import { Socket } from 'node:net';
 import { messageOf } from '../backend';
 import { addon, type Libraries, platform } from '../native';
 import { Connection } from '../thread/connection';
-import { encode, type Field, frameReader, send, ToChild, ToParent } from './frames';
+import { encode, type Field, frameReader, send, TICK_MS, ToChild, ToParent } from './frames';
 
 const [task, stage] = process.argv.slice(2) as [string, 'restarted'?];
 const canLock = process.platform === 'linux';
+const BEATS_AFTER_WORK = 3;
 
 async function serve(): Promise<void> {
   const channel = new Socket({ fd: 1, readable: true, writable: true });
@@ -18,6 +19,18 @@ async function serve(): Promise<void> {
   /** From the parent's ids to the addon's. */
   const runs = new Map<number, number>();
   let libraries: Libraries | undefined;
+
+  // It beats unasked, since a question could be stuck behind a large frame, and goes on until its memory has settled.
+  let beatsLeft = 0;
+  const heart = setTimeout(() => {
+    tell(ToParent.heartbeat, ...connection.port.census(0));
+    if (runs.size > 0) beatsLeft = BEATS_AFTER_WORK;
+    if (beatsLeft-- > 0) heart.refresh();
+  }, TICK_MS);
+  const startBeating = (): void => {
+    if (beatsLeft < 0) heart.refresh();
+    beatsLeft = BEATS_AFTER_WORK;
+  };
 
   const handlers = {
     [ToChild.libraries](json: string): void {
@@ -53,7 +66,6 @@ async function serve(): Promise<void> {
     [ToChild.reply]: (id: number, call: number, service: number, isDone: number, text: string): void =>
       connection.reply(runs.get(id) ?? 0, call, service, isDone === 1, text),
     [ToChild.abort]: (id: number): void => connection.port.abort(runs.get(id) ?? 0),
-    [ToChild.ping]: (): void => tell(ToParent.pong, ...connection.port.census(0)),
   };
 
   // The channel closes when the parent ends, however it ends.
@@ -65,7 +77,7 @@ async function serve(): Promise<void> {
   } catch (error) {
     return tell(ToParent.failed, messageOf(error));
   }
-  channel.on(
+  channel.on('data', startBeating).on(
     'data',
     frameReader(
       () => Infinity,
@@ -87,6 +99,6 @@ try {
   writeSync(2, messageOf(error));
   process.exit(1);
 }
-// A terminal sends these to the whole group, and a parent that handles them still needs its children.
-for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => {});
+// A terminal or a service manager sends these to the whole group, and a parent that handles them still needs its children.
+for (const signal of ['SIGINT', 'SIGHUP', 'SIGTERM']) process.on(signal, () => {});
 void serve();

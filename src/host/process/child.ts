@@ -5,10 +5,9 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import { type Listener, messageOf, Service, type Settlement } from '../backend';
 import type { Census } from '../native';
-import { encode, type Field, frameReader, send, ToChild, ToParent } from './frames';
+import { type Field, frameReader, send, TICK_MS, ToParent } from './frames';
 import { maxFrameBytes, readCall, readCensus, readSettlement } from './messages';
 
-export const TICK_MS = 100;
 /** How many ticks a child may stay silent: when it starts, when it has runs, and when one of those is overdue. */
 const PATIENCE = { starting: 100, busy: 30, overdue: 4 };
 /** What a run may take beyond its limits: a boot, and the way there and back. */
@@ -27,6 +26,8 @@ export interface Entry {
   /** When it began to wait in the parent, and then when it was sent. */
   since: number;
   waitedMs: number;
+  /** How long it has been in its child. */
+  ticks: number;
   /** The child has said that the run got past its first slice. */
   isStarted: boolean;
   /** It was in a child that died before saying so. */
@@ -115,6 +116,7 @@ export class Child {
   take(entry: Entry): void {
     this.runs.set(entry.id, entry);
     this.runsTaken += 1;
+    entry.ticks = 0;
     this.#maxFrameBytes = Math.max(this.#maxFrameBytes, maxFrameBytes(entry.listener.limits));
     this.send(entry.frame);
   }
@@ -125,7 +127,8 @@ export class Child {
 
   kill(reason: string): void {
     this.#killedFor ??= reason;
-    this.#process.kill('SIGKILL');
+    // Without a pid, because it failed to start, the signal could go to the parent's own group.
+    if (this.#process.pid) this.#process.kill('SIGKILL');
     this.#channel?.destroy();
   }
 
@@ -136,22 +139,21 @@ export class Child {
     return this.exited;
   }
 
-  /** Silence is counted in ticks, not in time, so a parent that was busy does not blame the child. */
-  tick(now: number): void {
+  /** Time is counted in ticks, so a parent that was busy does not blame the child. */
+  tick(): void {
     if (this.isReady && this.runs.size === 0) return;
     let patience = this.isReady ? PATIENCE.busy : PATIENCE.starting;
-    for (const { since, isAborted, listener } of this.runs.values()) {
-      const { timeoutMs, maxQueueMs } = listener.limits;
-      if (now - since > timeoutMs + maxQueueMs + SLACK_MS) patience = -1;
-      else if (now - since > timeoutMs || isAborted) patience = Math.min(patience, PATIENCE.overdue);
+    for (const entry of this.runs.values()) {
+      const [{ timeoutMs, maxQueueMs }, ageMs] = [entry.listener.limits, entry.ticks++ * TICK_MS];
+      if (ageMs > timeoutMs + maxQueueMs + SLACK_MS) patience = -1;
+      else if (ageMs > timeoutMs || entry.isAborted) patience = Math.min(patience, PATIENCE.overdue);
     }
     if (this.#silentTicks++ > patience) this.kill('killed for missing a deadline');
-    else if (this.isReady) this.send(encode([ToChild.ping]));
   }
 
   #onFrame([type, ...fields]: Field[]): void {
     if (this.#killedFor !== undefined) return;
-    if (type === ToParent.pong) return void (this.census = readCensus(fields));
+    if (type === ToParent.heartbeat) return void (this.census = readCensus(fields));
     if (type === ToParent.failed) return this.kill(`it could not lock itself: ${String(fields[0]).slice(0, 500)}`);
     if (type === ToParent.ready) {
       this.isReady = true;

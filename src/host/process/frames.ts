@@ -5,8 +5,11 @@ import { isWide } from '../backend';
 
 export type Field = number | string | Uint8Array | null;
 
-export const ToChild = { libraries: 0, submit: 1, reply: 2, abort: 3, ping: 4 } as const;
-export const ToParent = { ready: 0, settled: 1, called: 2, pong: 3, failed: 4 } as const;
+export const ToChild = { libraries: 0, submit: 1, reply: 2, abort: 3 } as const;
+export const ToParent = { ready: 0, settled: 1, called: 2, heartbeat: 3, failed: 4 } as const;
+
+/** How often a child that is in use sends a heartbeat, and how often its parent looks at it. */
+export const TICK_MS = 100;
 
 const Tag = { null: 0, number: 1, latin1: 2, utf16le: 3, bytes: 4 } as const;
 

@@ -1,6 +1,7 @@
 import { type Backend, type Job, type Listener, settlementOf } from '../backend';
+import { usableMemory } from '../held-bytes';
 import type { Census, Libraries } from '../native';
-import { Connection, usableMemory } from './connection';
+import { Connection } from './connection';
 
 let shared: Connection | undefined;
 let sandboxes = 0;

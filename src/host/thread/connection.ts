@@ -1,5 +1,4 @@
 // This JavaScript thread's one port to the scheduler.
-import { totalmem } from 'node:os';
 import { performance } from 'node:perf_hooks';
 import { setImmediate, setInterval } from 'node:timers';
 import { isWide, type Job, Service } from '../backend';
@@ -17,9 +16,6 @@ export interface RawListener {
  * port is polled at each turn of the event loop, which stays free for other work.
  */
 const POLL_MS = 0.5;
-
-/** The machine's memory, or the container's limit. */
-export const usableMemory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 export class Connection {
   readonly port: Port;
