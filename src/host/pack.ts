@@ -23,10 +23,12 @@ const Op = {
 const MAX_SEQUENCES = 4096;
 const MAX_SEQUENCE_LENGTH = 256;
 /** From this length on, a native copy is faster than a loop. */
-const LONG_TEXT = 128;
+const LONG_TEXT = 40;
 const MAX_KEPT_WORDS = 2 ** 20;
 
 const { hasOwnProperty } = Object.prototype;
+/** V8 has many kinds of string, and stops inlining a method that it has looked up on more than four. */
+const { charCodeAt } = String.prototype;
 const isRawJson = (JSON as { isRawJSON?: (value: object) => boolean }).isRawJSON;
 
 /** Its message completes "The inputs are …". */
@@ -78,17 +80,17 @@ class Tape {
     const at = this.push(Op.latin1, length, (length + 3) >> 2);
     const { bytes } = this;
     for (let index = 0, to = 4 * at; index < length; index++) {
-      const unit = text.charCodeAt(index);
-      if (unit > 0xff) return this.#wideText(text, at - 1);
+      const unit = charCodeAt.call(text, index);
+      if (unit > 0xff) return this.#wideText(text, length, at - 1);
       bytes[to++] = unit;
     }
   }
 
-  #wideText(text: string, start: number): void {
+  #wideText(text: string, length: number, start: number): void {
     this.length = start;
-    const at = 2 * this.push(Op.utf16, text.length, (text.length + 1) >> 1);
+    const at = 2 * this.push(Op.utf16, length, (length + 1) >> 1);
     const { units } = this;
-    for (let index = 0; index < text.length; index++) units[at + index] = text.charCodeAt(index);
+    for (let index = 0; index < length; index++) units[at + index] = charCodeAt.call(text, index);
   }
 
   #longText(text: string): void {
@@ -152,7 +154,8 @@ class Packer {
 
   #composite(value: object, owner: Sequence): void {
     const isArray = Array.isArray(value);
-    const isInstance = !isArray && Object.getPrototypeOf(value) !== Object.prototype;
+    const prototype: unknown = isArray || Object.getPrototypeOf(value);
+    const isInstance = !isArray && prototype !== Object.prototype;
     if (typeof value === 'bigint' || this.#open.includes(value) || (isInstance && standsForPrimitive(value))) {
       // Throws JSON's own error for a BigInt or a cycle. The wrapper keeps it from calling `toJSON` a second time.
       return this.value(JSON.parse(JSON.stringify({ toJSON: () => value })));
@@ -165,7 +168,7 @@ class Packer {
       this.#tape.push(Op.array, length, 0);
     } else {
       // `for…in` would walk an instance's prototypes too.
-      this.#object((isInstance ? { ...value } : value) as Record<string, unknown>, owner);
+      this.#object((isInstance && prototype ? { ...value } : value) as Record<string, unknown>, owner);
     }
     this.#open.pop();
   }
