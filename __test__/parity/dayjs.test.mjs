@@ -70,7 +70,17 @@ test.each(['UTC', 'America/New_York'])('chains of calls give what dayjs gives on
     random.pick([null, '', 'YYYY-MM-DD HH:mm:ss Z', 'D MMMM YY, dddd h a', '[at] H:m ZZ', 'SSS', 'LLL', 'Do Q k X']);
   return expectSameAsV8(
     probe,
-    times(1500, () => [start(), random.list(4, step), template()]),
+    [
+      [
+        '2024-01-31',
+        [
+          ['set', 'year', 31],
+          ['tz', 'Asia/Tokyo'],
+        ],
+        null,
+      ],
+      ...times(1500, () => [start(), random.list(4, step), template()]),
+    ],
     { timezone },
   );
 });

@@ -55,6 +55,15 @@ const ROWS = {
       4,
     ],
   ],
+  '`Math.sin` and `Math.cos` past 1.6 million': [['return Math.sin(3643175.4007935636)', 0.7133562172149875]],
+  "A Date's `toLocale…` where `Intl.DateTimeFormat` disagrees": [
+    [
+      `const options = { month: 'long', day: 'numeric', timeZoneName: 'longOffset', hour12: true, timeZone: 'UTC' };
+      const time = { hour: 'numeric', minute: 'numeric', second: 'numeric' };
+      return new Date(0).toLocaleTimeString('ja', options) === new Intl.DateTimeFormat('ja', { ...options, ...time }).format(0)`,
+      true,
+    ],
+  ],
   'Globals that load on first use': [
     [
       'const look = () => "value" in Object.getOwnPropertyDescriptor(globalThis, "Int" + "l"); return [look(), typeof Intl, look()]',

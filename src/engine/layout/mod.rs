@@ -72,6 +72,9 @@ struct RawString {
     bits: u32,
     hash_next: u32,
     weak_references: usize,
+    /// With its assertions on, the engine links its strings in a list. Each of ours is a list by itself.
+    #[cfg(not(feature = "no-engine-assertions"))]
+    links: [*const c_void; 2],
 }
 
 #[repr(C)]
@@ -336,6 +339,8 @@ pub(super) fn new_string(text: Str) -> Js {
             bits: 0,
             hash_next: 0,
             weak_references: 0,
+            #[cfg(not(feature = "no-engine-assertions"))]
+            links: [(&raw const (*raw).links).cast(); 2],
         });
         let bytes = raw.add(1).cast::<u8>();
         match text {

@@ -81,7 +81,7 @@ export function addShortcuts(prototype: Instance, coreFormat: Instance['format']
   };
 
   prototype.daysInMonth = function (): number {
-    if (this.$offset !== undefined) return daysInMonth.call(this);
+    if (this.$offset !== undefined || this.$y < 1000) return daysInMonth.call(this);
     return this.$u
       ? new DateType(DateType.UTC(this.$y, this.$M + 1, 0)).getUTCDate()
       : new DateType(this.$y, this.$M + 1, 0).getDate();

@@ -36,7 +36,7 @@ pub fn install() -> Js<()> {
         fdlibm::tanh
     ])?;
     math.define_methods(&[
-        ("atan2", 2, |args| Ok(libm::atan2(args[0].to_number()?, args[1].to_number()?).into())),
+        ("atan2", 2, |args| Ok(fdlibm::atan2(args[0].to_number()?, args[1].to_number()?).into())),
         ("hypot", 2, hypot),
     ])?;
     built_in("Number.prototype")?.define_methods(&[("toString", 1, to_string)])

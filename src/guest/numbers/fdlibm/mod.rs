@@ -4,7 +4,7 @@
 mod logarithms;
 mod trigonometry;
 
-use std::f64::consts::{E, LN_2};
+use std::f64::consts::{E, FRAC_PI_2, LN_2};
 
 use libm::expm1;
 pub use logarithms::{log, log1p, log10};
@@ -25,6 +25,11 @@ fn polynomial(x: f64, coefficients: &[u64]) -> f64 {
 
 pub fn exp(x: f64) -> f64 {
     if x == 1.0 { E } else { libm::exp(x) }
+}
+
+pub fn atan2(y: f64, x: f64) -> f64 {
+    let is_upright = y.is_finite() && (upper(y) as i32 - upper(x) as i32) >> 20 > 60;
+    if is_upright { FRAC_PI_2.copysign(y) } else { libm::atan2(y, x) }
 }
 
 pub fn cbrt(x: f64) -> f64 {
