@@ -128,3 +128,13 @@ describe('isolation', () => {
     expect(await output(text)).toEqual([true, true, 'undefined']);
   });
 });
+
+test('an async result does not depend on Promise.prototype.then, and a subclass keeps its own', async () => {
+  expect(await output('Promise.prototype.then = null; return 1')).toBe(1);
+  const code = 'function run() { return new (class extends Promise { then(resolve) { resolve(2) } })(() => {}) }';
+  expect(await output('', { code })).toBe(2);
+});
+
+test('a key that is no name, path or function is refused', async () => {
+  expect(await output('try { utils.groupBy([{}], ["a", "b"]) } catch (error) { return error.name }')).toBe('TypeError');
+});

@@ -32,10 +32,26 @@ const ROWS = {
     ],
   ],
   'Size of a URL': [['new URL("http://a/" + "x".repeat(2 ** 20))', fails('RangeError', '1048576')]],
+  'Memory for the same data': [
+    ['return /^.+$/.test("x".repeat(1e6))', true],
+    ['return /^.+$/.test("x".repeat(1e7))', expect.objectContaining({ kind: 'memory' })],
+  ],
+  'Assigning to a call, as in `if (f() = 1)`': [['if (false) String() = 1', refused]],
   'Wording of uncommon errors': [
     ['new RegExp("(")', fails('SyntaxError', 'Invalid regular expression: Unterminated group')],
   ],
-  'Destructuring `null` or `undefined`': [
+  'Destructuring `null` or `undefined`, or updating its computed property': [
+    [
+      '[undefined].map(({ a }) => a)',
+      fails('TypeError', "Cannot destructure property 'a' of 'undefined' as it is undefined or null"),
+    ],
+    ['for (const { a } of [null]);', fails('TypeError', "Cannot destructure property 'a'")],
+    [
+      'const { a: { b } } = inputs',
+      fails('TypeError', "Cannot read properties of undefined or null (reading 'a' or 'b')"),
+    ],
+    ['const [{ a }] = []', fails('TypeError', "Cannot read properties of undefined or null (reading 'a')")],
+    ['inputs.totals[inputs.key] += 1', fails('TypeError', 'Cannot read properties of undefined or null')],
     ['const { a } = inputs.b', fails('TypeError', "'inputs.b' as it is undefined or null")],
   ],
   'Frames in `stack`': [
@@ -49,10 +65,21 @@ const ROWS = {
     ['function f() { return typeof f.caller + typeof f.arguments } return f()', 'undefinedundefined'],
   ],
   'Source text of a built-in': [['return String(Math.max)', 'function max() {\n    [native code]\n}']],
-  '`Array.fromAsync`': [
+  '`Array.fromAsync`, and leaving a `for await` over `yield*`': [
+    [
+      'let ticks = 0, isDone; (async () => { for await (const x of (async function* () { yield* [1] })()) break; isDone = true })(); while (!isDone) await ticks++; return ticks',
+      7,
+    ],
     [
       'let ticks = 0, isDone; Array.fromAsync([1]).then(() => isDone = true); while (!isDone) await ticks++; return ticks',
       4,
+    ],
+  ],
+  "The zone's name in `Date#toString`": [
+    [
+      'return String(new Date(2001, 4, 1))',
+      expect.stringContaining('GMT+0700 (Almaty Summer Time)'),
+      { timezone: 'Asia/Almaty', locale: 'en' },
     ],
   ],
   '`Math.sin` and `Math.cos` past 1.6 million': [['return Math.sin(3643175.4007935636)', 0.7133562172149875]],

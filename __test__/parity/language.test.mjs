@@ -72,9 +72,55 @@ test("Math has V8's last digits", () => {
   const calls = names.flatMap((name) =>
     [...edges, ...times(100, String), ...times(1000, value)].map((first) => [name, first, value()]),
   );
+  calls.push(['atan2', '651489.08', '-1.63e-13']);
   return expectSameAsV8(
     ([name, first, second]) => ((result) => [`${result}`, 1 / result > 0])(Math[name](+first, +second)),
     calls,
+  );
+});
+
+test.runIf(nodeMajor >= 24 && process.platform === 'linux')('squares and roots by ** are exact', () =>
+  expectSameAsV8(
+    (x) => [x ** 2, x ** 0.5, Math.pow(x, 2), `${(-x / 0) ** 0.5}`],
+    [95.97, 2921, ...times(3000, () => random.int(1e6) / 100)],
+  ),
+);
+
+test('parseInt rounds alike in every radix', () => {
+  const text = () =>
+    random.pick(['', ' -', '+00', '0x']) +
+    random.list(40, () => random.int(random.pick([3, 3, 36])).toString(36)).join('');
+  const radix = () => random.pick([random.int(38), 36, 36, '36', 2 ** 32 + 7, null]);
+  return expectSameAsV8(
+    ([digits, base]) => `${parseInt(digits, base)} ${Number.parseInt === parseInt}`,
+    times(3000, () => [text(), radix()]),
+  );
+});
+
+test('splice and unshift change long arrays alike', () => {
+  const probe = ([length, oddity, calls]) => {
+    const array = Array.from({ length }, (_, at) => ({ at }));
+    if (oddity === 'subclass') Object.setPrototypeOf(array, class extends Array {}.prototype);
+    if (oddity === 'hole') delete array[3];
+    if (oddity === 'longer') array.length += 2;
+    if (oddity === 'closed') Object.preventExtensions(array);
+    return [calls.map(([method, ...args]) => array[method](...args)), Object.entries(array), array.length];
+  };
+  const place = () => random.pick([0, 1, -1, random.int(160) - 80, random.int(40), 2.5, '3', null]);
+  const items = () => random.list(3, () => random.int(9));
+  const call = () =>
+    random.pick([
+      ['splice', place(), place(), ...items()],
+      ['splice', place()],
+      ['unshift', ...items()],
+    ]);
+  return expectSameAsV8(
+    probe,
+    times(400, () => [
+      random.int(70),
+      random.pick([0, 0, 0, 'subclass', 'hole', 'longer', 'closed']),
+      random.list(4, call),
+    ]),
   );
 });
 

@@ -9,6 +9,8 @@ mod function;
 mod layout;
 mod memory;
 mod object;
+#[cfg(target_os = "linux")]
+mod power;
 mod primitive;
 mod promise;
 mod runtime;

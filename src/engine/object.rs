@@ -150,6 +150,17 @@ impl Value {
         if self.is_object() { key.with_atom(ask) } else { Ok(false) }
     }
 
+    /// Whether the object's `key` is `value`, and comes from a prototype.
+    pub fn inherits(&self, key: &str, value: &Self) -> Js<bool> {
+        let key = Atom::new(key);
+        Ok(!self.has_own(&key)? && self.get(&key)?.is(value))
+    }
+
+    pub fn is_extensible(&self) -> Js<bool> {
+        // SAFETY: see above.
+        status(unsafe { qjs::JS_IsExtensible(context(), self.0) })
+    }
+
     pub fn is_instance_of(&self, constructor: &Self) -> Js<bool> {
         // SAFETY: see above.
         status(unsafe { qjs::JS_IsInstanceOf(context(), self.0, constructor.0) })

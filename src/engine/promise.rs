@@ -33,15 +33,19 @@ impl Deferred {
             Ok(Self { promise, resolve: Value::from_raw(functions[0]), reject: Value::from_raw(functions[1]) })
         }
     }
+}
 
-    pub fn state(&self) -> PromiseState {
-        // SAFETY: the value is a live promise, and its result comes as a new reference.
+impl Value {
+    /// `None` for anything but one of the engine's own promises.
+    pub fn promise_state(&self) -> Option<PromiseState> {
+        // SAFETY: the state can be asked of any live value, and a settled promise's result comes as a new reference.
         unsafe {
-            let result = || Value::from_raw(qjs::JS_PromiseResult(context(), self.promise.0));
-            match qjs::JS_PromiseState(context(), self.promise.0) {
-                qjs::JSPromiseStateEnum_JS_PROMISE_FULFILLED => PromiseState::Fulfilled(result()),
-                qjs::JSPromiseStateEnum_JS_PROMISE_REJECTED => PromiseState::Rejected(result()),
-                _ => PromiseState::Pending,
+            let result = || Value::from_raw(qjs::JS_PromiseResult(context(), self.0));
+            match qjs::JS_PromiseState(context(), self.0) {
+                qjs::JSPromiseStateEnum_JS_PROMISE_PENDING => Some(PromiseState::Pending),
+                qjs::JSPromiseStateEnum_JS_PROMISE_FULFILLED => Some(PromiseState::Fulfilled(result())),
+                qjs::JSPromiseStateEnum_JS_PROMISE_REJECTED => Some(PromiseState::Rejected(result())),
+                _ => None,
             }
         }
     }

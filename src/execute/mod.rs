@@ -94,10 +94,10 @@ fn run_code(run: &Run) -> Outcome {
 
 /// Awaits the result, serving the host's replies meanwhile.
 fn settled(result: Value) -> Result<Value, Failure> {
-    let awaited = result.is_object().then(|| resolved_with(&result)).transpose()?;
+    let awaited = result.is_object().then(|| as_promise(&result)).transpose()?;
     loop {
         engine::run_jobs()?;
-        let value = match awaited.as_ref().map(Deferred::state) {
+        let value = match awaited.as_ref().and_then(Value::promise_state) {
             Some(PromiseState::Rejected(reason)) => return Err(failure::of_thrown(&reason)),
             Some(PromiseState::Pending) if guest::settle_next_host_call()? => continue,
             Some(PromiseState::Pending) => None,
@@ -112,8 +112,12 @@ fn settled(result: Value) -> Result<Value, Failure> {
     }
 }
 
-fn resolved_with(result: &Value) -> Js<Deferred> {
+/// As with `await`, a plain promise is watched itself, whatever has become of `Promise.prototype.then`.
+fn as_promise(result: &Value) -> Js {
     let deferred = Deferred::new()?;
+    if result.promise_state().is_some() && result.inherits("constructor", &deferred.promise.get("constructor")?)? {
+        return Ok(result.clone());
+    }
     deferred.resolve.call(&Value::UNDEFINED, std::slice::from_ref(result))?;
-    Ok(deferred)
+    Ok(deferred.promise)
 }

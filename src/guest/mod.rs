@@ -1,6 +1,7 @@
 //! What the guest has beyond the engine's built-ins, and the built-ins that are replaced to answer as V8's do.
 //! Each API has a folder, with its TypeScript half beside its Rust half. All of this runs inside a slot.
 
+mod arrays;
 mod clone;
 mod console;
 mod date;
@@ -16,7 +17,6 @@ mod numbers;
 mod random;
 mod regexp;
 mod region;
-mod sort;
 mod url;
 mod utils;
 
@@ -35,6 +35,7 @@ struct Utils(OnceCell<Value>);
 pub fn install(preloaded: u32) -> Js<()> {
     for install in [
         errors::install,
+        arrays::install,
         console::install,
         date::install,
         intl::install,
@@ -42,7 +43,6 @@ pub fn install(preloaded: u32) -> Js<()> {
         numbers::install,
         random::install,
         regexp::install,
-        sort::install,
     ] {
         install()?;
     }

@@ -27,7 +27,7 @@ pub enum Operation {
     Iterate,
     /// `for (const [a, b] of x)`, which iterates each item too.
     IterateAndUnpack,
-    /// By an object pattern. Its name is the first key.
+    /// By an object pattern. Its name is the first key. A nested pattern has no subject, and names each level's.
     Destructure,
     /// To a variable.
     Assign,
@@ -83,6 +83,10 @@ struct Finder<'s> {
 impl Finder<'_> {
     fn add(&mut self, operation: Operation, anchor: u32, end: u32, subject: Option<&Expression>, name: &str) {
         let subject = subject.map_or_else(String::new, |subject| self.print(subject, 0));
+        self.push(operation, anchor, end, subject, name);
+    }
+
+    fn push(&mut self, operation: Operation, anchor: u32, end: u32, subject: String, name: &str) {
         let (anchor, blamed, function) = (anchor as usize, self.mark..end, self.function);
         self.found.sites.push(Site { operation, anchor, subject, name: name.to_owned(), blamed, function });
     }
@@ -118,6 +122,25 @@ impl Finder<'_> {
         }
     }
 
+    /// The engine compiles a pattern before its initializer, so the pattern is blamed on the mark before both.
+    fn add_pattern(&mut self, pattern: &BindingPattern, init: Option<&Expression>) {
+        let Span { start, end, .. } = pattern.span();
+        if pattern.is_array_pattern() {
+            self.add(Operation::Iterate, start, end, init, "");
+        }
+        let mut keys = FirstKeys::default();
+        keys.visit_binding_pattern(pattern);
+        match keys.0.as_slice() {
+            [] => {}
+            [key] if pattern.is_object_pattern() => {
+                let subject = init.map_or_else(|| "undefined".to_owned(), |init| self.print(init, 0));
+                self.push(Operation::Destructure, start, end, subject, key);
+            }
+            // There is no telling which level failed.
+            keys => self.add(Operation::Destructure, start, end, None, &keys[..keys.len().min(4)].join("' or '")),
+        }
+    }
+
     fn within_function(&mut self, span: Span, walk: impl FnOnce(&mut Self)) {
         self.found.functions.push(span);
         let outer = (self.mark, self.function);
@@ -133,6 +156,8 @@ impl<'a> Visit<'a> for Finder<'_> {
     }
 
     fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
+        // The engine may place the parameters at the last word before their bracket, which is outside the function.
+        it.params.items.iter().for_each(|parameter| self.add_pattern(&parameter.pattern, None));
         self.within_function(it.span, |finder| walk::walk_arrow_function_expression(finder, it));
     }
 
@@ -220,25 +245,26 @@ impl<'a> Visit<'a> for Finder<'_> {
         self.visit_statement(&it.body);
     }
 
-    /// The engine compiles a pattern before its initializer, so the pattern is blamed on the mark before both.
     fn visit_variable_declarator(&mut self, it: &VariableDeclarator<'a>) {
-        let (start, end) = (it.id.span().start, it.id.span().end);
-        match &it.id {
-            BindingPattern::ArrayPattern(_) => self.add(Operation::Iterate, start, end, it.init.as_ref(), ""),
-            BindingPattern::ObjectPattern(pattern) => {
-                let key = pattern.properties.first().and_then(|first| first.key.static_name());
-                // In a nested pattern there is no telling which level failed.
-                let is_flat = pattern.properties.iter().all(|property| property.value.get_identifier_name().is_some());
-                self.add(
-                    Operation::Destructure,
-                    start,
-                    end,
-                    it.init.as_ref().filter(|_| is_flat),
-                    &key.unwrap_or_default(),
-                );
-            }
-            _ => {}
-        }
+        self.add_pattern(&it.id, it.init.as_ref());
         walk::walk_variable_declarator(self, it);
     }
+
+    fn visit_formal_parameter(&mut self, it: &FormalParameter<'a>) {
+        self.add_pattern(&it.pattern, None);
+        walk::walk_formal_parameter(self, it);
+    }
+}
+
+/// The first key of each object pattern within a pattern.
+#[derive(Default)]
+struct FirstKeys(Vec<String>);
+
+impl<'a> Visit<'a> for FirstKeys {
+    fn visit_object_pattern(&mut self, it: &ObjectPattern<'a>) {
+        self.0.extend(it.properties.first().and_then(|first| first.key.static_name()).map(|key| format!("{key:.100}")));
+        walk::walk_object_pattern(self, it);
+    }
+
+    fn visit_expression(&mut self, _: &Expression<'a>) {}
 }

@@ -38,14 +38,36 @@ const FIXED: &[(&str, &str)] = &[
     ),
     ("must be called with new", "Constructor requires 'new'"),
     ("object is not extensible", "Cannot add property, object is not extensible"),
-    ("expecting ')'", "Invalid regular expression: Unterminated group"),
-    ("unexpected end", "Invalid regular expression: Unterminated character class or escape"),
-    ("nothing to repeat", "Invalid regular expression: Nothing to repeat"),
-    ("extraneous characters at the end", "Invalid regular expression: Unmatched ')'"),
-    ("invalid class range", "Invalid regular expression: Range out of order in character class"),
-    ("invalid group", "Invalid regular expression: Invalid group"),
-    ("invalid escape sequence in regular expression", "Invalid regular expression: Invalid escape"),
+    ("value has no property", "Cannot read properties of undefined or null"),
+    ("regexp not supported", "The first argument must not be a regular expression"),
     ("invalid regular expression flags", "Invalid flags supplied to RegExp constructor"),
+];
+
+/// The same for a regular expression's pattern. Code looks for the words that V8 puts before these.
+const PATTERN: &[(&str, &str)] = &[
+    ("expecting ')'", "Unterminated group"),
+    ("expecting ':'", "Invalid group"),
+    ("unexpected end", "Unterminated character class or escape"),
+    ("nothing to repeat", "Nothing to repeat"),
+    ("syntax error", "Lone quantifier brackets"),
+    ("extraneous characters at the end", "Unmatched ')'"),
+    ("invalid class range", "Range out of order in character class"),
+    ("invalid repetition count", "numbers out of order in {} quantifier"),
+    ("invalid group", "Invalid group"),
+    ("invalid group name", "Invalid capture group name"),
+    ("duplicate group name", "Duplicate capture group name"),
+    ("group name not defined", "Invalid named capture referenced"),
+    ("too many captures", "Too many captures"),
+    ("invalid escape sequence in regular expression", "Invalid escape"),
+    ("invalid decimal escape in regular expression", "Invalid decimal escape"),
+    ("back reference out of range in regular expression", "Invalid escape"),
+    ("invalid character in class in regular expression", "Invalid character in character class"),
+    ("invalid class set operation in regular expression", "Invalid set operation in character class"),
+    ("expecting '{' after \\p", "Invalid property name"),
+    ("unknown unicode general category", "Invalid property name"),
+    ("unknown unicode property name", "Invalid property name"),
+    ("unknown unicode property value", "Invalid property name"),
+    ("unknown unicode script", "Invalid property name"),
 ];
 
 const TOO_MANY_ARGUMENTS: &str = "A call cannot take more than 65,535 arguments. Instead of spreading a large array into \
@@ -92,8 +114,8 @@ fn translate(message: &str, origin: ErrorOrigin, suspects: &[Site]) -> Option<St
             let method = if is_called("matchAll") { "matchAll" } else { "replaceAll" };
             format!("String.prototype.{method} called with a non-global RegExp argument")
         }
-        None if message == "not an object" && is_called("fromEntries") => {
-            "An item for Object.fromEntries is not an entry object".to_owned()
+        None if message == "not an object" && (is_called("fromEntries") || is_called("Map")) => {
+            "Iterator value is not an entry object".to_owned()
         }
         Some((_, "Symbol.iterator", holder)) => {
             format!("{holder} is not iterable (cannot read property Symbol(Symbol.iterator))")
@@ -112,7 +134,13 @@ fn translate(message: &str, origin: ErrorOrigin, suspects: &[Site]) -> Option<St
         None => match (message.strip_suffix(" is not initialized"), message.strip_suffix(" is read-only")) {
             (Some(name), _) if name != "this" => format!("Cannot access '{name}' before initialization"),
             (_, Some(key)) => format!("Cannot assign to read only property {key} of object"),
-            _ => FIXED.iter().find(|(engine, _)| *engine == message)?.1.to_owned(),
+            _ => {
+                let find =
+                    |table: &[(&str, &'static str)]| Some(table.iter().find(|(engine, _)| *engine == message)?.1);
+                find(FIXED)
+                    .map(str::to_owned)
+                    .or_else(|| Some(format!("Invalid regular expression: {}", find(PATTERN)?)))?
+            }
         },
     })
 }
@@ -135,16 +163,17 @@ fn explain<'a>(message: &str, origin: ErrorOrigin, suspects: &'a [Site]) -> Opti
         return named(Operation::Assign, name).map(|site| ("Assignment to constant variable.".to_owned(), site));
     }
     match (message, origin) {
-        ("cannot convert to object" | "Cannot convert undefined or null to object", _) => find(Operation::Destructure)
-            .map(|site| {
-                (
-                    format!(
-                        "Cannot destructure property '{}' of '{}' as it is undefined or null.",
-                        site.name, site.subject
-                    ),
-                    site,
-                )
-            }),
+        ("cannot convert to object" | "Cannot convert undefined or null to object", _) => {
+            let site = suspects.iter().find(|site| site.operation == Operation::Destructure)?;
+            let message = match (&site.name, site.subject.as_str()) {
+                (keys, "") => format!("Cannot read properties of undefined or null (reading '{keys}')"),
+                (key, holder) => {
+                    format!("Cannot destructure property '{key}' of '{holder}' as it is undefined or null.")
+                }
+            };
+            Some((message, site))
+        }
+        ("value has no property", _) => translate(message, origin, suspects).zip(named(Operation::Access, "")),
         ("not a function", ErrorOrigin::Operation { long_call }) => not_a_function(suspects, long_call),
         _ if message.ends_with("not a constructor") => {
             find(Operation::New).map(|site| (format!("{} is not a constructor", site.subject), site))

@@ -1,6 +1,7 @@
-//! `Math` and `Number.prototype.toString`, to V8's last digit.
+//! `Math`, `parseInt` and `Number.prototype.toString`, to V8's last digit.
 
 mod fdlibm;
+mod parse_int;
 mod radix;
 
 use super::built_in;
@@ -13,6 +14,7 @@ macro_rules! unary {
 }
 
 pub fn install() -> Js<()> {
+    parse_int::install()?;
     let math = built_in("Math")?;
     math.define_methods(&unary![
         libm::acos,

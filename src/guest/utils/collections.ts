@@ -43,6 +43,7 @@ export function omit(source: unknown, ...keys: unknown[]): unknown {
 function selectorOf(key: Selector): (item: unknown) => unknown {
   if (typeof key === 'function') return key;
   if (key == null) return (item) => item;
+  if (typeof key === 'object') throw new TypeError('The key must be a name, a dotted path or a function');
   const isPath = typeof key === 'string' && (key.includes('.') || key.includes('['));
   if (!isPath) return (item) => (item as Row | undefined)?.[key];
   const steps = key.replaceAll('[', '.').replaceAll(']', '').split('.');

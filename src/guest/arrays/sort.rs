@@ -1,11 +1,10 @@
 //! `sort` and `toSorted`, in V8's order.
 
-mod timsort;
-
 use std::cell::OnceCell;
 
-use super::built_in;
+use super::timsort;
 use crate::engine::{self, Args, Atom, ErrorType, Js, Value, throw};
+use crate::guest::built_in;
 
 /// The engine's `sort` and `toSorted` for typed arrays. They check the receiver, and serve when there is no comparator.
 #[derive(Default)]

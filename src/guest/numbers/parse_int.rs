@@ -1,0 +1,47 @@
+//! `parseInt`. Past 2⁵³, in a radix that is neither 10 nor a power of two, the standard allows an approximation.
+
+use crate::engine::{self, Args, Attributes, Js, Value};
+use crate::guest::built_in;
+use crate::text::Str;
+
+struct InEngine(Value);
+
+impl Default for InEngine {
+    fn default() -> Self {
+        Self(built_in("parseInt").unwrap_or_default())
+    }
+}
+
+pub fn install() -> Js<()> {
+    engine::local::<InEngine>();
+    let function = Value::function("parseInt", 2, parse_int)?;
+    built_in("Number")?.define("parseInt", function.clone(), Attributes::Hidden)?;
+    engine::global().define("parseInt", function, Attributes::Hidden)
+}
+
+fn parse_int(args: Args) -> Js {
+    let in_engine = &engine::local::<InEngine>().0;
+    if args[1].is_undefined() || args[1].as_int() == Some(10) {
+        return in_engine.call(args.this, args.all);
+    }
+    let (text, radix) = (args[0].to_string()?, args[1].to_number()?);
+    let exact = in_engine.call(args.this, &[text.clone().into(), radix.into()])?.to_number()?;
+    let radix = radix.trunc().rem_euclid(2_f64.powi(32)) as u32;
+    let is_approximated = exact.abs() > 2_f64.powi(53) && radix != 0 && radix != 10 && !radix.is_power_of_two();
+    Ok(if is_approximated { in_parts(text.units(), radix).copysign(exact) } else { exact }.into())
+}
+
+/// V8 reads as many digits as fit 32 bits at a time, and rounds after each such part.
+fn in_parts(text: Str, radix: u32) -> f64 {
+    let digit = |unit: u16| char::from_u32(unit.into())?.to_digit(radix);
+    let (mut total, mut part, mut scale) = (0.0, 0, 1);
+    for digit in
+        text.units().map(digit).skip_while(|digit| digit.is_none_or(|digit| digit == 0)).map_while(|digit| digit)
+    {
+        if scale * radix > u32::MAX / 36 {
+            (total, part, scale) = (total * f64::from(scale) + f64::from(part), 0, 1);
+        }
+        (part, scale) = (part * radix + digit, scale * radix);
+    }
+    total * f64::from(scale) + f64::from(part)
+}
