@@ -1,4 +1,4 @@
-//! Reads a value that src/host/pack.ts has packed, and counts the bytes that it would take as JSON.
+//! Reads a value that src/host/pack has packed, and counts the bytes that it would take as JSON.
 //!
 //! Each operation is a 32-bit word: its code in the low four bits, and an operand. A float's or a string's data follows
 //! it. Every operation pushes a value on a stack, or joins values that are there.

@@ -1,8 +1,9 @@
 //! Each mirror, against what the engine itself says.
 
 use super::*;
-use crate::engine::{self, Script};
+use crate::engine::{self, Js, Script, global};
 use crate::slot::tests::inside;
+use crate::text::Str;
 
 type Checks = Vec<(&'static str, bool)>;
 

@@ -2,6 +2,7 @@
 //! their places in the source as typed.
 
 mod frames;
+mod messages;
 mod stack;
 mod wording;
 

@@ -1,0 +1,72 @@
+//! The engine's messages that have one fixed counterpart in V8.
+
+/// The engine's message, and V8's.
+const FIXED: &[(&str, &str)] = &[
+    ("invalid array length", "Invalid array length"),
+    ("invalid string length", "Invalid string length"),
+    ("string too long", "Invalid string length"),
+    ("invalid repeat count", "Invalid count value"),
+    ("invalid code point", "Invalid code point"),
+    ("empty array", "Reduce of empty array with no initial value"),
+    ("malformed UTF-8", "URI malformed"),
+    ("expecting hex digit", "URI malformed"),
+    ("expecting %", "URI malformed"),
+    ("expecting surrogate pair", "URI malformed"),
+    ("cannot convert to object", "Cannot convert undefined or null to object"),
+    ("cannot convert symbol to string", "Cannot convert a Symbol value to a string"),
+    ("cannot convert symbol to number", "Cannot convert a Symbol value to a number"),
+    ("cannot convert BigInt to number", "Cannot convert a BigInt value to a number"),
+    ("toPrimitive", "Cannot convert object to primitive value"),
+    ("BigInt division by zero", "Division by zero"),
+    ("invalid 'instanceof' right operand", "Right-hand side of 'instanceof' is not callable"),
+    ("invalid 'in' operand", "Cannot use 'in' operator to search in a value that is not an object"),
+    ("Date value is NaN", "Invalid time value"),
+    ("value is not iterable", "object is not iterable (cannot read property Symbol(Symbol.iterator))"),
+    (
+        "cannot convert to BigInt: not an integer",
+        "The number cannot be converted to a BigInt because it is not an integer",
+    ),
+    ("invalid BigInt literal", "Cannot convert the string to a BigInt"),
+    ("class constructors must be invoked with 'new'", "Class constructor cannot be invoked without 'new'"),
+    (
+        "this is not initialized",
+        "Must call super constructor in derived class before accessing 'this' or returning from derived constructor",
+    ),
+    ("must be called with new", "Constructor requires 'new'"),
+    ("object is not extensible", "Cannot add property, object is not extensible"),
+    ("value has no property", "Cannot read properties of undefined or null"),
+    ("regexp not supported", "The first argument must not be a regular expression"),
+    ("invalid regular expression flags", "Invalid flags supplied to RegExp constructor"),
+];
+
+/// The same for a regular expression's pattern. Code looks for the words that V8 puts before these.
+const PATTERN: &[(&str, &str)] = &[
+    ("expecting ')'", "Unterminated group"),
+    ("expecting ':'", "Invalid group"),
+    ("unexpected end", "Unterminated character class or escape"),
+    ("nothing to repeat", "Nothing to repeat"),
+    ("syntax error", "Lone quantifier brackets"),
+    ("extraneous characters at the end", "Unmatched ')'"),
+    ("invalid class range", "Range out of order in character class"),
+    ("invalid repetition count", "numbers out of order in {} quantifier"),
+    ("invalid group", "Invalid group"),
+    ("invalid group name", "Invalid capture group name"),
+    ("duplicate group name", "Duplicate capture group name"),
+    ("group name not defined", "Invalid named capture referenced"),
+    ("too many captures", "Too many captures"),
+    ("invalid escape sequence in regular expression", "Invalid escape"),
+    ("invalid decimal escape in regular expression", "Invalid decimal escape"),
+    ("back reference out of range in regular expression", "Invalid escape"),
+    ("invalid character in class in regular expression", "Invalid character in character class"),
+    ("invalid class set operation in regular expression", "Invalid set operation in character class"),
+    ("expecting '{' after \\p", "Invalid property name"),
+    ("unknown unicode general category", "Invalid property name"),
+    ("unknown unicode property name", "Invalid property name"),
+    ("unknown unicode property value", "Invalid property name"),
+    ("unknown unicode script", "Invalid property name"),
+];
+
+pub fn in_v8(message: &str) -> Option<String> {
+    let find = |table: &[(&str, &'static str)]| Some(table.iter().find(|(engine, _)| *engine == message)?.1);
+    find(FIXED).map(str::to_owned).or_else(|| Some(format!("Invalid regular expression: {}", find(PATTERN)?)))
+}
