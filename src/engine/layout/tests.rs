@@ -1,7 +1,8 @@
 //! Each mirror, against what the engine itself says.
 
 use super::*;
-use crate::engine::{self, Js, Script, global};
+use crate::engine::runtime::engine;
+use crate::engine::{self, Atom, Js, Script, global};
 use crate::slot::tests::inside;
 use crate::text::Str;
 
