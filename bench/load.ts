@@ -56,28 +56,36 @@ async function honestRuns(): Promise<void> {
   const honest = (turns: number, options?: RunOptions) => executeCodeNode({ code, inputs: turns, ...options });
   await honest(3e6);
   const turns = (3e6 * 200) / (await honest(3e6)).stats.cpuMs;
-  const typical = async () =>
-    median([await timed(() => honest(turns)), await timed(() => honest(turns)), await timed(() => honest(turns))]);
-  const alone = await typical();
-  printRow('an honest run alone, ms', alone, '');
 
   const succeeded = (await Promise.all(Array.from({ length: 32 }, () => honest(turns, { timeoutMs: 1000 })))).filter(
     ({ ok }) => ok,
   ).length;
-  printRow('successes in a burst of 32 of those, with timeoutMs 1000', succeeded, atLeast(succeeded, 32));
+  printRow('successes in a burst of 32 honest 200 ms runs, with timeoutMs 1000', succeeded, atLeast(succeeded, 32));
+
+  /** The median time that such a run takes beyond its own processor time, which varies with the machine's pace. */
+  const delay = async (): Promise<number> => {
+    const delays = [];
+    while (delays.length < 5) {
+      const start = performance.now();
+      const { cpuMs } = (await honest(turns)).stats;
+      delays.push(performance.now() - start - cpuMs);
+    }
+    return median(delays);
+  };
+  printRow('ms that an honest 200 ms run is delayed, alone', await delay(), '');
 
   const stream = { isOn: true };
   const lanes = Array.from({ length: 64 }, async () => {
     while (stream.isOn) await smallRun();
   });
-  report('the same beside a stream of small runs, ms', await typical(), 1000);
+  report('the same beside a stream of small runs, ms', await delay(), 800);
   stream.isOn = false;
   await Promise.all(lanes);
 
   const busy = setInterval(() => {
     for (const end = performance.now() + 50; performance.now() < end;);
   }, 0);
-  report('the same beside an event loop that is busy 50 ms at a time, ms', await typical(), alone + 100);
+  report('the same beside an event loop that is busy 50 ms at a time, ms', await delay(), 100);
   clearInterval(busy);
 }
 

@@ -24,7 +24,9 @@ pub use layout::{Class, Shape};
 pub use object::{Atom, Attributes};
 pub use primitive::Hint;
 pub use promise::{Deferred, PromiseState, first_unhandled_rejection, run_jobs};
-pub use runtime::{boot, check_stack, collect_if_overdrawn, global, local, session, set_stack_limit, with_session};
+pub use runtime::{
+    boot, check_stack, collect_if_overdrawn, global, local, postpone_collection, session, set_stack_limit, with_session,
+};
 pub use script::{Bytecode, Script};
 pub use string::JsString;
 pub use value::{ErrorType, Js, Thrown, Type, Value, throw};

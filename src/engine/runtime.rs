@@ -90,6 +90,13 @@ fn collect_if_due() {
     slot::heap().collect_if_due(|| unsafe { qjs::JS_RunGC(engine().runtime) });
 }
 
+/// For when all that has been allocated is known to be live, so that collecting would free nothing.
+pub fn postpone_collection() {
+    if !slot::heap().is_overdrawn() {
+        slot::heap().collect_if_due(|| {});
+    }
+}
+
 /// Ends the run now if it has passed its memory limit since the engine last polled.
 pub fn collect_if_overdrawn() {
     if slot::heap().is_overdrawn() {

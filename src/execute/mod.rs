@@ -84,6 +84,7 @@ fn run_code(run: &Run) -> Outcome {
     // Read first, so that broken inputs run none of the code. They are never freed: the reset does that at once.
     let arguments =
         std::mem::ManuallyDrop::new([transfer::read_input(run, &run.request.inputs, "inputs")?, guest::utils()]);
+    engine::postpone_collection();
     let entry = entry::find(run, script)?;
     let result = if entry.is_function() { entry.call(&Value::UNDEFINED, &*arguments)? } else { entry };
     let result = std::mem::ManuallyDrop::new(settled(result)?);

@@ -47,7 +47,7 @@ precede(Buffer.prototype, 'toString', function (encoding: unknown, start: number
 precede(Buffer.prototype, 'write', function (text: string, ...rest: unknown[]) {
   // The package's own decoder takes both alphabets.
   return nativeName(rest.at(-1)) === 'base64url'
-    ? Reflect.apply(this.write, this, [text, ...rest.with(-1, 'base64')])
+    ? Reflect.apply(this.write, this, [text, ...rest.slice(0, -1), 'base64'])
     : undefined;
 });
 for (const name of ['equals', 'copy'] as const) {
