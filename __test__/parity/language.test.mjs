@@ -32,6 +32,72 @@ test("sort makes V8's comparisons, in V8's order", () => {
   );
 });
 
+test("comparators that subtract, and those that only seem to, give V8's order and effects", () => {
+  const probe = ([source, numbers, odd]) => {
+    let reads = 0;
+    const c = { n: 1 };
+    const oddities = {
+      none: (row) => row,
+      text: (row) => ({ ...row, n: `${row.n}` }),
+      missing: () => ({}),
+      null: () => null,
+      undefined: () => undefined,
+      inherited: (row) => Object.create(row),
+      getter: (row) => Object.defineProperty(row, 'n', { get: () => reads++ % 9 }),
+      valueOf: (row) => ({ ...row, n: { valueOf: () => reads++ % 9 } }),
+      proxy: (row) => new Proxy(row, new Proxy({}, { get: () => void reads++ })),
+    };
+    const rows = numbers.map(Number).map((n, id) => {
+      if (!/[.[]/.test(source)) return n;
+      const row = { id, n, m: id % 5, 1: n, 0.5: -n, 'a é': n, '\ud800': n, '\ufffd': -n, in: { n, pair: [id, n] } };
+      return id % 17 === 3 ? oddities[odd](row) : row;
+    });
+    const comparator = new Function('c', 'count', `return ${source}`)(c, () => void reads++);
+    return [rows.sort(comparator).map((row) => `${row?.id ?? row}`), reads];
+  };
+  const sources = [
+    '(a, b) => a - b',
+    '(a, b) => b - a',
+    '(a, b) => a.n - b.n',
+    '(b, a) => a.n - b.n',
+    '(a, b) => ((b.in).n - (a.in.n))',
+    '(a, b) => { return b.in.pair[1] - a.in.pair[1]; }',
+    'function a(a, b) { "use strict"; return a["a é"] - b["a é"] }',
+    '(a, b) => a[1] - b["1"]',
+    '(a, b) => a[.5] - b[5e-1]',
+    '(a, b) => a["\\ud800"] - b["\\ud800"]',
+    "eval(\"(a, b) => a['\\ud800'] - b['\\ud800']\")",
+    '(a, b) => a.n - b.m',
+    '(a, b) => a.n - a.n',
+    '(a, b) => a.n - c.n',
+    '(a, b) => a.n + b.n',
+    '(a, b) => a?.n - b?.n',
+    '(a, b) => a.m - b.m || b.n - a.n',
+    '(a, b) => { a.n - b.n }',
+    '(a, b) => { return\na.n - b.n }',
+    '(a, b) => { count(); return a.n - b.n }',
+    '(a, b, d = count()) => a.n - b.n',
+    '(a, b, ...[d = count()]) => a.n - b.n',
+    '({ n: a }, { n: b }) => a - b',
+    'async (a, b) => a - b',
+    'function* (a, b) { return a.n - b.n }',
+    'function (a, a) { return a.n - a.n }',
+    '((a, b) => a.n - b.n).bind(null, c)',
+    'Object.defineProperty(((a, b) => a.n - b.n).bind(), "name", { get: count })',
+    'Object.assign((a, b) => a.n - b.n, { toString: () => "(a, b) => b.n - a.n" })',
+    'new Proxy((a, b) => a.n - b.n, new Proxy({}, { get: count }))',
+  ];
+  const odd = 'none none none text missing null undefined inherited getter valueOf proxy'.split(' ');
+  const numbers = (edges) =>
+    random.list(150, () =>
+      random.next() < edges ? random.pick(['NaN', 'Infinity', '-Infinity', '-0']) : random.int(60) / 4,
+    );
+  return expectSameAsV8(
+    probe,
+    times(900, (index) => [sources[index % sources.length], numbers(random.pick([0, 0.1])), random.pick(odd)]),
+  );
+});
+
 test("sort keeps the standard's behaviour", () =>
   expectSameValues([
     '((a) => [a.sort(), Object.keys(a)])([3, , undefined, 10, , "я", null, "é"])',

@@ -1,13 +1,14 @@
 //! Objects, arrays and their properties.
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 
 use rquickjs::qjs;
 
 use super::layout::Class;
 use super::runtime::{context, engine};
-use super::value::{ErrorType, Js, Value, status, throw};
+use super::value::{ErrorType, Js, Thrown, Value, status, throw};
 
 /// An interned property key.
 pub struct Atom(qjs::JSAtom, PhantomData<*const ()>);
@@ -148,6 +149,21 @@ impl Value {
         // SAFETY: see above. With no descriptor to fill in, the engine only answers.
         let ask = |key: &Atom| status(unsafe { qjs::JS_GetOwnProperty(context(), null_mut(), self.0, key.0) });
         if self.is_object() { key.with_atom(ask) } else { Ok(false) }
+    }
+
+    /// The value of an own data property. It runs no guest code, and so gives `None` for a proxy.
+    pub fn own_data(&self, key: &Atom) -> Option<Self> {
+        if !self.is_object() || self.is_proxy() {
+            return None;
+        }
+        let mut descriptor = MaybeUninit::uninit();
+        // SAFETY: the engine fills the descriptor in when it finds the key, and we take over its three references.
+        unsafe {
+            let found = status(qjs::JS_GetOwnProperty(context(), descriptor.as_mut_ptr(), self.0, key.0));
+            let descriptor = found.map_err(Thrown::catch).ok()?.then(|| descriptor.assume_init())?;
+            let [value, ..] = [descriptor.value, descriptor.getter, descriptor.setter].map(|raw| Self::from_raw(raw));
+            (descriptor.flags as u32 & qjs::JS_PROP_GETSET == 0).then_some(value)
+        }
     }
 
     /// Whether the object's `key` is `value`, and comes from a prototype.

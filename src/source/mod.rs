@@ -10,6 +10,7 @@
 //! one exception.
 
 mod check;
+mod comparator;
 mod entry;
 mod exports;
 mod parse;
@@ -26,6 +27,7 @@ use oxc::allocator::Allocator;
 use serde::Deserialize;
 
 pub use check::check;
+pub use comparator::Subtraction;
 use entry::Entry;
 use exports::Exports;
 use parse::Parsed;

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::timsort;
+use super::{sort_keys, timsort};
 use crate::engine::{self, Args, Atom, ErrorType, Js, Value, throw};
 use crate::guest::built_in;
 
@@ -11,6 +11,7 @@ use crate::guest::built_in;
 struct TypedSorts(OnceCell<[Value; 2]>);
 
 pub fn install() -> Js<()> {
+    sort_keys::install();
     built_in("Array.prototype")?.define_methods(&[("sort", 1, sort), ("toSorted", 1, to_sorted)])?;
     let typed = built_in("Uint8Array.prototype.__proto__")?;
     let in_engine = [typed.get("sort")?, typed.get("toSorted")?];
@@ -34,7 +35,9 @@ fn sorted(mut values: Vec<Value>, comparator: &Value) -> Js<Vec<Value>> {
     let len = values.len();
     values.retain(|value| !value.is_undefined());
     let mut order: Vec<u32> = (0..values.len() as u32).collect();
-    if !comparator.is_undefined() {
+    if let Some(keys) = sort_keys::of(&values, comparator)? {
+        timsort::sort(&mut order, |left, right| Js::Ok(keys[left as usize] - keys[right as usize] < 0.0))?;
+    } else if !comparator.is_undefined() {
         timsort::sort(&mut order, |left, right| {
             Ok(compare(comparator, &values[left as usize], &values[right as usize])? < 0.0)
         })?;
