@@ -7,7 +7,8 @@ use crate::boundary::push_quoted;
 use crate::engine::{Atom, Js, Shape, Value, local};
 use crate::text::{Str, Text};
 
-const CACHED_SHAPES: usize = 64;
+/// Six optional fields already give a record 64 shapes, and two that share a place evict each other.
+const CACHED_SHAPES: usize = 512;
 
 pub struct Members {
     /// Each key, and where its quoted name and colon end in `labels`.
