@@ -12,10 +12,22 @@ const [task, stage] = process.argv.slice(2) as [string, 'restarted'?];
 const canLock = process.platform === 'linux';
 const BEATS_AFTER_WORK = 3;
 
+/** It starts paused. `onread` skips the readable stream, whose cost shows in a small call. */
+function openChannel(onChunk: (chunk: Buffer) => void): Socket {
+  const buffer = Buffer.alloc(64 * 1024);
+  // A copy, since the next read overwrites the buffer.
+  const callback = (length: number): void => onChunk(Buffer.from(buffer.subarray(0, length)));
+  const options = { fd: 1, readable: true, writable: true, onread: { buffer, callback } };
+  return new Socket(options).pause();
+}
+
 async function serve(): Promise<void> {
-  const channel = new Socket({ fd: 1, readable: true, writable: true });
+  const channel = openChannel((chunk) => {
+    startBeating();
+    read(chunk);
+  });
   const connection = new Connection(Number(task));
-  const tell = (...fields: Field[]): void => send(channel, encode(fields));
+  const tell = (...fields: Field[]): void => send(channel, encode(fields), runs.size === 0);
   /** From the parent's ids to the addon's. */
   const runs = new Map<number, number>();
   let libraries: Libraries | undefined;
@@ -67,6 +79,10 @@ async function serve(): Promise<void> {
       connection.reply(runs.get(id) ?? 0, call, service, isDone === 1, text),
     [ToChild.abort]: (id: number): void => connection.port.abort(runs.get(id) ?? 0),
   };
+  const read = frameReader(
+    () => Infinity,
+    ([type, ...fields]) => Reflect.apply(handlers[type as 0], undefined, fields),
+  );
 
   // The channel closes when the parent ends, however it ends.
   channel.on('error', () => process.exit(1)).on('close', () => process.exit(0));
@@ -77,13 +93,7 @@ async function serve(): Promise<void> {
   } catch (error) {
     return tell(ToParent.failed, messageOf(error));
   }
-  channel.on('data', startBeating).on(
-    'data',
-    frameReader(
-      () => Infinity,
-      ([type, ...fields]) => Reflect.apply(handlers[type as 0], undefined, fields),
-    ),
-  );
+  channel.resume();
   tell(ToParent.ready);
 }
 

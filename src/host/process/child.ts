@@ -118,11 +118,11 @@ export class Child {
     this.runsTaken += 1;
     entry.ticks = 0;
     this.#maxFrameBytes = Math.max(this.#maxFrameBytes, maxFrameBytes(entry.listener.limits));
-    this.send(entry.frame);
+    this.send(entry.frame, this.runs.size === 1);
   }
 
-  send(frame: Buffer): void {
-    if (this.#channel?.writable) send(this.#channel, frame);
+  send(frame: Buffer, isAlone = false): void {
+    if (this.#channel?.writable) send(this.#channel, frame, isAlone);
   }
 
   kill(reason: string): void {

@@ -77,9 +77,9 @@ export function frameReader(maxBytes: () => number, onFrame: (fields: Field[]) =
   };
 }
 
-/** Frames sent in one turn of the event loop leave in one write. */
-export function send(socket: Socket, frame: Buffer): void {
-  if (socket.writableCorked === 0) {
+/** Frames sent in one turn of the event loop leave in one write, unless no other is expected. */
+export function send(socket: Socket, frame: Buffer, isAlone: boolean): void {
+  if (!isAlone && socket.writableCorked === 0) {
     socket.cork();
     process.nextTick(() => socket.uncork());
   }
