@@ -124,6 +124,22 @@ export const workloads: Workload[] = [
     floor: 0.4,
   },
   {
+    name: '2 MB of narrow rows, spread',
+    code: node(`return inputs.rows
+      .filter((row) => row.state === 'open')
+      .map((row) => ({ ...row, label: row.title.toUpperCase() }))
+      .sort((a, b) => b.votes - a.votes || a.id - b.id)
+      .map(({ id, label }) => ({ id, label }))`),
+    inputs: {
+      rows: list(3e4, (id) => ({
+        id,
+        state: pick(['open', 'open', 'closed']),
+        votes: random(50),
+        title: name('ascii'),
+      })),
+    },
+  },
+  {
     name: '3 million loop turns',
     code: node('let sum = 0; for (let i = 0; i < inputs.turns; i++) sum = (sum + i * i) % 1000003; return sum'),
     inputs: { turns: 3e6 },
