@@ -1,4 +1,4 @@
-//! Recognizes a comparator that only subtracts, such as `(a, b) => b.order.total - a.order.total`.
+//! Recognizes a comparator that only subtracts, such as `(a, b) => b.order.total - a.order.total || a.id - b.id`.
 
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{BinaryOperator, Expression, FormalParameter, FormalParameters, FunctionBody, Statement};
@@ -15,18 +15,31 @@ impl Subtraction {
     /// Longer source is not worth parsing.
     pub const MAX_SOURCE_LEN: usize = 256;
 
-    pub fn of(function_source: &str) -> Option<Self> {
+    /// The subtractions that the function joins with `||`, if it does nothing else.
+    pub fn all_in(function_source: &str) -> Option<Vec<Self>> {
         let allocator = Allocator::default();
         let function = Parser::new(&allocator, function_source, SourceType::script()).parse_expression().ok()?;
         let (parameters, result) = parameters_and_result(&function)?;
         let [first, second] = parameters.items.as_slice() else { return None };
         let (first, second) = (plain_name(first)?, plain_name(second)?);
-        let Expression::BinaryExpression(binary) = result.without_parentheses() else { return None };
-        let ((left, path), (right, right_path)) = (access(&binary.left)?, access(&binary.right)?);
-        let is_descending = (left, right) == (second, first);
-        let uses_both = first != second && (is_descending || (left, right) == (first, second));
-        (binary.operator == BinaryOperator::Subtraction && uses_both && path == right_path && parameters.rest.is_none())
-            .then_some(Self { path, is_descending })
+        (first != second && parameters.rest.is_none()).then(|| Self::chain(result, first, second))?
+    }
+
+    fn chain(expression: &Expression, first: &str, second: &str) -> Option<Vec<Self>> {
+        match expression.without_parentheses() {
+            Expression::LogicalExpression(either) if either.operator.is_or() => {
+                let mut all = Self::chain(&either.left, first, second)?;
+                all.extend(Self::chain(&either.right, first, second)?);
+                Some(all)
+            }
+            Expression::BinaryExpression(binary) if binary.operator == BinaryOperator::Subtraction => {
+                let ((left, path), (right, right_path)) = (access(&binary.left)?, access(&binary.right)?);
+                let is_descending = (left, right) == (second, first);
+                let uses_both = is_descending || (left, right) == (first, second);
+                (uses_both && path == right_path).then(|| vec![Self { path, is_descending }])
+            }
+            _ => None,
+        }
     }
 }
 

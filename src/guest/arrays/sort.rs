@@ -2,7 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::{sort_keys, timsort};
+use super::sort_keys::{self, SortKeys};
+use super::timsort;
 use crate::engine::{self, Args, Atom, ErrorType, Js, Value, throw};
 use crate::guest::built_in;
 
@@ -35,8 +36,8 @@ fn sorted(mut values: Vec<Value>, comparator: &Value) -> Js<Vec<Value>> {
     let len = values.len();
     values.retain(|value| !value.is_undefined());
     let mut order: Vec<u32> = (0..values.len() as u32).collect();
-    if let Some(keys) = sort_keys::of(&values, comparator)? {
-        timsort::sort(&mut order, |left, right| Js::Ok(keys[left as usize] - keys[right as usize] < 0.0))?;
+    if let Some(keys) = SortKeys::of(&values, comparator)? {
+        timsort::sort(&mut order, |left, right| Js::Ok(keys.is_less(left as usize, right as usize)))?;
     } else if !comparator.is_undefined() {
         timsort::sort(&mut order, |left, right| {
             Ok(compare(comparator, &values[left as usize], &values[right as usize])? < 0.0)
