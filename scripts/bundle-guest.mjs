@@ -7,14 +7,14 @@ import { build } from 'esbuild';
 
 const MODULES = {
   prelude: 'prelude.ts',
-  dayjs: 'dayjs/index.ts',
-  intl: 'intl/index.ts',
-  url: 'url/index.ts',
-  encoding: 'encoding/index.ts',
-  clone: 'clone/index.ts',
-  buffer: 'node/buffer.ts',
-  crypto: 'node/crypto.ts',
-  axios: 'node/axios.ts',
+  dayjs: 'apis/dayjs/index.ts',
+  intl: 'builtins/intl/index.ts',
+  url: 'apis/url/index.ts',
+  encoding: 'apis/encoding/index.ts',
+  clone: 'apis/clone/index.ts',
+  buffer: 'apis/node/buffer.ts',
+  crypto: 'apis/node/crypto.ts',
+  axios: 'apis/node/axios.ts',
 };
 
 const [outDir = '.'] = process.argv.slice(2);

@@ -3,7 +3,7 @@
 use super::failure::place;
 use crate::engine::Script;
 use crate::error::{Failure, Kind};
-use crate::guest::errors::CODE_FILE;
+use crate::guest::builtins::errors::CODE_FILE;
 use crate::run::Run;
 use crate::slot::outside;
 use crate::source::{self, SourceError, SourceErrorKind};

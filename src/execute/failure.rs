@@ -2,7 +2,7 @@
 
 use crate::engine::{JsString, Thrown, Value};
 use crate::error::{Failure, Kind, Place};
-use crate::guest::errors::thrown_at;
+use crate::guest::builtins::errors::thrown_at;
 use crate::limits::MAX_ERROR_TEXT;
 use crate::run::{Run, with_run};
 use crate::source;

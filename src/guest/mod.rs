@@ -1,30 +1,17 @@
-//! What the guest has beyond the engine's built-ins, and the built-ins that are replaced to answer as V8's do.
-//! Each API has a folder, with its TypeScript half beside its Rust half. All of this runs inside a slot.
+//! What a guest finds in its global object. All of this runs inside a slot.
 
-mod arrays;
-mod clone;
-mod console;
-mod date;
-mod dayjs;
-mod encoding;
-pub mod errors;
-mod host_calls;
-mod intl;
-mod json;
+mod apis;
+pub mod builtins;
 mod modules;
-mod node;
-mod numbers;
-mod random;
-mod regexp;
 mod region;
-mod url;
-mod utils;
 
 use std::cell::OnceCell;
 
 use crate::engine::{self, Attributes, Js, Value};
 use crate::run::{Settings, Stage, with_run};
-pub use host_calls::settle_next as settle_next_host_call;
+pub use apis::host_calls::settle_next as settle_next_host_call;
+pub use apis::node::require;
+use apis::{console, host_calls, utils};
 pub use modules::{compile_once, granted_modules, likely_modules};
 pub use region::find_zone;
 
@@ -33,19 +20,8 @@ struct Utils(OnceCell<Value>);
 
 /// Fits a new engine out for guests, and loads the `preloaded` modules.
 pub fn install(preloaded: u32) -> Js<()> {
-    for install in [
-        errors::install,
-        arrays::install,
-        console::install,
-        date::install,
-        intl::install,
-        json::install,
-        numbers::install,
-        random::install,
-        regexp::install,
-    ] {
-        install()?;
-    }
+    builtins::install()?;
+    console::install()?;
     let utils = modules::load("prelude")?;
     utils::install(&utils)?;
     engine::local::<Utils>().0.get_or_init(|| utils);
@@ -66,8 +42,6 @@ pub fn grant(settings: &Settings) -> Js<()> {
     }
     Ok(())
 }
-
-pub use node::require;
 
 /// A built-in by its path from the global object, such as `Array.prototype`. For use before any guest code runs.
 fn built_in(path: &str) -> Js {

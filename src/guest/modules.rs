@@ -4,7 +4,8 @@
 use std::cell::RefCell;
 use std::sync::OnceLock;
 
-use super::{clone, dayjs, encoding, intl, node, url};
+use super::apis::{clone, dayjs, encoding, node, url};
+use super::builtins::intl;
 use crate::engine::{self, Bytecode, ErrorType, Js, Native, Script, Value, throw};
 use crate::run::Settings;
 use crate::slot::outside;

@@ -1,7 +1,7 @@
 // In every image: removes what a guest must not have, and defines what loads on first use. Exports `__utils`.
 import { defineHidden } from './define';
-import { any } from './errors/promise-any';
-import { groupBy, keyBy, omit, pick, uniqBy } from './utils/collections';
+import { any } from './builtins/errors/promise-any';
+import { groupBy, keyBy, omit, pick, uniqBy } from './apis/utils/collections';
 
 declare const native: Loader;
 

@@ -1,0 +1,8 @@
+//! What `structuredClone` needs and JavaScript cannot ask: what an object really is.
+
+use crate::engine::Value;
+use crate::guest::modules::Natives;
+
+pub const NATIVES: Natives = &[("classOf", 1, |args| {
+    Value::string(&if args[0].is_proxy() { "Proxy".to_owned() } else { args[0].class_name()? })
+})];

@@ -1,0 +1,10 @@
+//! What a guest is given beyond standard JavaScript. Each API has a folder, with its TypeScript half beside its Rust half.
+
+pub mod clone;
+pub mod console;
+pub mod dayjs;
+pub mod encoding;
+pub mod host_calls;
+pub mod node;
+pub mod url;
+pub mod utils;

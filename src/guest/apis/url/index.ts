@@ -1,0 +1,89 @@
+import { coded, defineInterface } from '../../define';
+import { link, refresh, requireArguments, toUsvString, URLSearchParams } from './search-params';
+
+declare const native: {
+  /** Both give the parts in the order of `PARTS`, a line each. */
+  parse(input: string, base: string | undefined): string | undefined;
+  update(href: string, part: string, value: string): string | undefined;
+};
+
+const PARTS = 'href origin protocol username password host hostname port pathname search hash'.split(' ');
+const SEARCH = PARTS.indexOf('search');
+
+const parse = (input: unknown, base: unknown): string | undefined =>
+  native.parse(`${input}`, base === undefined ? base : `${base}`);
+
+function parseOrThrow(input: string, base?: string): string[] {
+  const parts = parse(input, base)?.split('\n');
+  if (parts) return parts;
+  const error = coded(TypeError, 'ERR_INVALID_URL', 'Invalid URL');
+  throw Object.assign(error, base === undefined ? { input } : { input, base });
+}
+
+class URL {
+  #parts: string[];
+  #params: URLSearchParams | undefined;
+  /** The query is written back when it is next read, so that adding many parameters takes linear time. */
+  #hasNewParams = false;
+
+  constructor(input: unknown, base: unknown = undefined) {
+    requireArguments(arguments.length, 'url');
+    this.#parts = parseOrThrow(`${input}`, base === undefined ? base : `${base}`);
+  }
+
+  static canParse(input: unknown, base: unknown = undefined): boolean {
+    requireArguments(arguments.length, 'url');
+    return parse(input, base) !== undefined;
+  }
+
+  static parse(input: unknown, base: unknown = undefined): URL | null {
+    requireArguments(arguments.length, 'url');
+    const href = parse(input, base)?.split('\n', 1)[0];
+    return href === undefined ? null : new URL(href);
+  }
+
+  get searchParams(): URLSearchParams {
+    return (this.#params ??= link(new URLSearchParams(this.#parts[SEARCH]), () => (this.#hasNewParams = true)));
+  }
+
+  toString(): string {
+    return this.#read(0);
+  }
+
+  toJSON(): string {
+    return this.#read(0);
+  }
+
+  #read(index: number): string {
+    if (this.#hasNewParams) {
+      this.#parts = native.update(this.#parts[0]!, 'search', `${this.#params}`)?.split('\n') ?? this.#parts;
+      this.#hasNewParams = false;
+    }
+    return this.#parts[index]!;
+  }
+
+  #write(part: string, value: string): void {
+    const href = this.#read(0);
+    this.#parts =
+      part === 'href' ? parseOrThrow(value) : (native.update(href, part, value)?.split('\n') ?? this.#parts);
+    if (this.#params && (part === 'href' || part === 'search')) refresh(this.#params, this.#parts[SEARCH]!);
+  }
+
+  static {
+    PARTS.forEach((part, index) => {
+      const accessors = {
+        get(this: URL): string {
+          return this.#read(index);
+        },
+        set(this: URL, value: unknown): void {
+          this.#write(part, toUsvString(value));
+        },
+      };
+      const kind = part === 'origin' ? { get: accessors.get } : accessors;
+      Object.defineProperty(this.prototype, part, { ...kind, configurable: true });
+    });
+  }
+}
+defineInterface(URL, 'URL');
+
+export default { URL, URLSearchParams };

@@ -1,0 +1,93 @@
+//! Questions to the host's Intl thread. One is `spec \n method \n arguments`, and its answer is JSON.
+
+use std::num::NonZero;
+use std::sync::{LazyLock, Mutex};
+
+use lru::LruCache;
+
+use crate::boundary::{self, Style};
+use crate::engine::{ErrorType, Js, Thrown, Type, Value, throw};
+use crate::guest::builtins::json;
+use crate::limits::{KIB, MAX_INTL_REQUEST};
+use crate::run::{Service, Verdict, with_run};
+use crate::slot::outside;
+use crate::sync::lock;
+use crate::text::{Str, Text};
+
+/// Answers that cannot change, shared by all runs, so that most never wait for the thread.
+static REMEMBERED: LazyLock<Mutex<LruCache<String, Text>>> =
+    LazyLock::new(|| Mutex::new(LruCache::new(NonZero::new(512).expect("not zero"))));
+
+/// The thread may have been replaced while it had the question.
+const ATTEMPTS: usize = 3;
+
+pub fn too_large() -> Thrown {
+    throw(ErrorType::RangeError, format!("Intl takes at most {MAX_INTL_REQUEST} characters of arguments in one call"))
+}
+
+/// JSON has no NaN, negative zero, BigInt or undefined, so those cross as `{ type: text }`.
+pub fn question(spec: Str, method: &str, arguments: &[Value]) -> Js<Text> {
+    let mut question = Text::from(spec);
+    question.push_str(&format!("\n{method}\n["));
+    for (index, argument) in arguments.iter().enumerate() {
+        question.push_str(if index > 0 { "," } else { "" });
+        match (argument.type_of(), argument.as_number()) {
+            (Type::Undefined, _) => question.push_str(r#"{"$undefined":""}"#),
+            (Type::BigInt, _) => question.push_str(&format!(r#"{{"$bigint":"{}"}}"#, argument.to_utf8()?)),
+            (_, Some(0.0)) if argument.as_int().is_none() && argument.to_number()?.is_sign_negative() => {
+                question.push_str("-0")
+            }
+            (_, Some(number)) if !number.is_finite() => {
+                question.push_str(&format!(r#"{{"$number":"{}"}}"#, argument.to_utf8()?))
+            }
+            _ => drop(
+                boundary::write(&mut question, argument, Style::limited(MAX_INTL_REQUEST, 8))
+                    .map_err(|_| too_large())?,
+            ),
+        }
+    }
+    question.push_byte(b']');
+    if question.len() > MAX_INTL_REQUEST { Err(too_large()) } else { Ok(question) }
+}
+
+pub fn ask(question: Str) -> Js<Text> {
+    let mut attempts = 1;
+    loop {
+        let reply = with_run(|run| run.ask(Service::Intl, question));
+        let text = reply.text.as_str().to_utf8();
+        return match reply.verdict {
+            Verdict::Done => Ok(reply.text),
+            Verdict::Lost if attempts < ATTEMPTS => {
+                attempts += 1;
+                continue;
+            }
+            Verdict::Lost => Err(throw(ErrorType::Error, format!("Intl is not available: {text}"))),
+            Verdict::Failed => Err(match text.split_once(": ") {
+                Some(("TypeError", message)) => throw(ErrorType::TypeError, message),
+                Some(("RangeError", message)) => throw(ErrorType::RangeError, message),
+                _ => throw(ErrorType::Error, text),
+            }),
+        };
+    }
+}
+
+pub fn ask_once(question: Str) -> Js<Text> {
+    let key = question.to_utf8();
+    if let Some(answer) = with_run(|run| run.copy_in(|| lock(&REMEMBERED).get(&*key).cloned())) {
+        return Ok(answer);
+    }
+    let answer = ask(question)?;
+    if key.len() + answer.len() < 16 * KIB {
+        outside(|| drop(lock(&REMEMBERED).put(str::to_owned(&key), answer.clone())));
+    }
+    Ok(answer)
+}
+
+pub fn value_of(answer: &Text) -> Js {
+    if answer.len() == 0 { Ok(Value::UNDEFINED) } else { json::read(answer.as_str(), 16) }
+}
+
+/// A question that needs no formatter.
+pub fn query(name: &str, arguments: &[Value]) -> Js {
+    value_of(&ask_once(question(Str::Latin1(b""), name, arguments)?.as_str())?)
+}

@@ -1,0 +1,116 @@
+//! The locale-aware methods of strings, numbers, dates and arrays.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::formatter::{Formatter, Recent};
+use super::{helper, options};
+use crate::engine::{self, Args, Class, ErrorType, Js, JsString, Type, Value, throw};
+use crate::guest::builtins::date::this_time;
+use crate::guest::builtins::numbers::this_number;
+use crate::guest::{built_in, per_run, region};
+use crate::text::Text;
+
+pub fn install() -> Js<()> {
+    built_in("String.prototype")?.define_methods(&[
+        ("localeCompare", 1, locale_compare),
+        ("toLocaleLowerCase", 0, |args| change_case(args, "toLocaleLowerCase", "toLowerCase")),
+        ("toLocaleUpperCase", 0, |args| change_case(args, "toLocaleUpperCase", "toUpperCase")),
+    ])?;
+    built_in("Date.prototype")?.define_methods(&[
+        ("toLocaleString", 0, |args| format_date(args, "DateTimeFormat:toLocaleString")),
+        ("toLocaleDateString", 0, |args| format_date(args, "DateTimeFormat:toLocaleDateString")),
+        ("toLocaleTimeString", 0, |args| format_date(args, "DateTimeFormat:toLocaleTimeString")),
+    ])?;
+    let methods: [(&str, engine::Native); 4] = [
+        ("Number.prototype", |args| format_number(args, this_number(args.this, "toLocaleString")?.into())),
+        ("BigInt.prototype", format_big_int),
+        ("Array.prototype", format_list),
+        ("Uint8Array.prototype.__proto__", format_list),
+    ];
+    methods
+        .into_iter()
+        .try_for_each(|(holder, native)| built_in(holder)?.define_methods(&[("toLocaleString", 0, native)]))
+}
+
+fn open(service: &'static str, locales: &Value, options: &Value) -> Js<Rc<Formatter>> {
+    per_run::<Recent>().open(service, locales, options)
+}
+
+fn this_string(args: Args, method: &str) -> Js<JsString> {
+    if args.this.is_nullish() {
+        return Err(throw(ErrorType::TypeError, format!("String.prototype.{method} called on null or undefined")));
+    }
+    args.this.to_string()
+}
+
+fn locale_compare(args: Args) -> Js {
+    let (left, right) = (this_string(args, "localeCompare")?, args[0].to_string()?);
+    open("Collator", &args[1], &args[2])?.compare(left, right)
+}
+
+/// Only a few languages have their own rules for case, and only for them is the helper asked.
+fn change_case(args: Args, method: &str, plain_method: &str) -> Js {
+    let text = this_string(args, method)?;
+    let locale = options::locale_list(&args[0])?
+        .into_iter()
+        .next()
+        .map_or_else(|| Value::string(region::locale()), |tag| Ok(tag.into()))?;
+    if !helper::query("hasOwnCaseRules", std::slice::from_ref(&locale))?.is_truthy() {
+        return Value::from(text).invoke(plain_method, &[]);
+    }
+    // No rule looks across white space, so long text goes in pieces that end there.
+    let (mut rest, mut changed) = (text.units(), Text::default());
+    while !rest.is_empty() {
+        let window = rest.within(8 * 1024);
+        let after_space = || (0..window.len()).rev().find(|&at| window.unit(at) <= Some(0x20)).map(|at| at + 1);
+        let end = if window.len() == rest.len() { window.len() } else { after_space().unwrap_or(window.len()) };
+        let arguments = [Value::string(method)?, Value::text(rest.truncated(end))?, locale.clone()];
+        changed.push(helper::query("changeCase", &arguments)?.to_string()?.units());
+        rest = rest.slice(end..rest.len());
+    }
+    Value::text(changed.as_str())
+}
+
+fn format_date(args: Args, service: &'static str) -> Js {
+    match this_time(args.this)? {
+        time if time.is_nan() => Value::string("Invalid Date"),
+        time => open(service, &args[0], &args[1])?.call("format", &[time.into()]),
+    }
+}
+
+fn format_number(args: Args, number: Value) -> Js {
+    open("NumberFormat", &args[0], &args[1])?.format_number(&number)
+}
+
+fn format_big_int(args: Args) -> Js {
+    let number = args.this.unboxed().filter(|_| args.this.class() == Class::Boxed).unwrap_or_else(|| args.this.clone());
+    if number.type_of() != Type::BigInt {
+        return Err(throw(ErrorType::TypeError, "BigInt.prototype.toLocaleString requires that 'this' be a BigInt"));
+    }
+    format_number(args, number)
+}
+
+/// The lists that are being formatted. V8 writes one that contains itself as nothing.
+#[derive(Default)]
+struct OpenLists(RefCell<Vec<usize>>);
+
+fn format_list(args: Args) -> Js {
+    let (list, open) = (args.this.to_object()?, &engine::local::<OpenLists>().0);
+    if open.borrow().contains(&list.address()) {
+        return Value::string("");
+    }
+    let mut text = Text::default();
+    let mut append = |index| {
+        let item = list.get_index(index)?;
+        text.push_str(if index > 0 { "," } else { "" });
+        if !item.is_nullish() {
+            text.push(item.invoke("toLocaleString", &[args[0].clone(), args[1].clone()])?.to_string()?.units());
+        }
+        Ok(())
+    };
+    open.borrow_mut().push(list.address());
+    let appended = list.length().and_then(|len| (0..len).try_for_each(&mut append));
+    open.borrow_mut().pop();
+    appended.and_then(|()| Value::text(text.as_str()))
+}

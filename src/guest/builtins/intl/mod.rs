@@ -1,0 +1,42 @@
+//! `Intl`, `localeCompare` and the `toLocale…` methods. Stored steps expect V8's exact strings, so the host's own Intl
+//! makes them, on a helper thread. Comparing strings and writing plain numbers are hot, and stay on this thread.
+
+mod collator;
+mod formatter;
+mod helper;
+mod methods;
+mod number_pattern;
+mod options;
+
+use std::cell::RefCell;
+
+use crate::engine::{Js, Value};
+use crate::guest::modules::Natives;
+use formatter::Formatter;
+pub use methods::install;
+
+pub const NATIVES: Natives = &[
+    ("open", 3, |args| Ok(Formatter::open(&args[0].to_utf8()?, &args[1], &args[2])?.handle())),
+    ("resolved", 1, |args| Formatter::at(&args[0])?.resolved_options()),
+    ("call", 3, |args| Formatter::at(&args[0])?.call(&args[1].to_utf8()?, &args.all[2..])),
+    ("formatNumber", 2, |args| Formatter::at(&args[0])?.format_number(&args[1])),
+    ("compare", 3, |args| Formatter::at(&args[0])?.compare(args[1].to_string()?, args[2].to_string()?)),
+    ("query", 2, |args| helper::query(&args[0].to_utf8()?, &args.all[1..])),
+    ("localeList", 1, |args| Value::array(options::locale_list(&args[0])?.into_iter().map(Value::from))),
+    ("markLocale", 2, |args| options::mark_locale(&args[0], &args[1]).map(|()| Value::UNDEFINED)),
+];
+
+/// The run's zone's long name at an instant, in the run's locale.
+pub fn zone_name_at(time: i64) -> Js<String> {
+    #[derive(Default)]
+    struct Last(RefCell<Option<(i64, String)>>);
+    let last = &crate::guest::per_run::<Last>().0;
+    if let Some((_, name)) = last.borrow().as_ref().filter(|(at, _)| *at == time) {
+        return Ok(name.clone());
+    }
+    let (zone, locale) =
+        (Value::string(crate::guest::region::zone_name())?, Value::string(crate::guest::region::locale())?);
+    let name = helper::query("zoneName", &[zone, locale, (time as f64).into()])?.to_utf8()?;
+    last.replace(Some((time, name.clone())));
+    Ok(name)
+}

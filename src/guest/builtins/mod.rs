@@ -1,0 +1,23 @@
+//! Standard built-ins that we supply or replace, so that they answer as V8's do, or faster than the engine's.
+
+mod arrays;
+mod date;
+pub mod errors;
+pub mod intl;
+pub mod json;
+mod numbers;
+pub mod random;
+mod regexp;
+
+use crate::engine::Js;
+
+pub fn install() -> Js<()> {
+    errors::install()?;
+    arrays::install()?;
+    date::install()?;
+    intl::install()?;
+    json::install()?;
+    numbers::install()?;
+    random::install()?;
+    regexp::install()
+}

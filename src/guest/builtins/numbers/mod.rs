@@ -1,0 +1,78 @@
+//! `Math`, `parseInt` and `Number.prototype.toString`, to V8's last digit.
+
+mod fdlibm;
+mod parse_int;
+mod radix;
+
+use crate::engine::{self, Args, ErrorType, Js, Value, throw};
+use crate::guest::built_in;
+
+macro_rules! unary {
+    ($($module:ident :: $name:ident),*) => {
+        [$((stringify!($name), 1, (|args| Ok($module::$name(args[0].to_number()?).into())) as engine::Native)),*]
+    };
+}
+
+pub fn install() -> Js<()> {
+    parse_int::install()?;
+    let math = built_in("Math")?;
+    math.define_methods(&unary![
+        libm::acos,
+        libm::asin,
+        libm::atan,
+        fdlibm::cos,
+        libm::expm1,
+        fdlibm::log,
+        fdlibm::log1p,
+        libm::log2,
+        fdlibm::sin,
+        libm::tan,
+        fdlibm::acosh,
+        fdlibm::asinh,
+        fdlibm::atanh,
+        fdlibm::cbrt,
+        fdlibm::cosh,
+        fdlibm::exp,
+        fdlibm::log10,
+        fdlibm::sinh,
+        fdlibm::tanh
+    ])?;
+    math.define_methods(&[
+        ("atan2", 2, |args| Ok(fdlibm::atan2(args[0].to_number()?, args[1].to_number()?).into())),
+        ("hypot", 2, hypot),
+    ])?;
+    built_in("Number.prototype")?.define_methods(&[("toString", 1, to_string)])
+}
+
+/// Scales by the largest term and sums with Kahan's compensation, as V8 does.
+fn hypot(args: Args) -> Js {
+    let terms = args.all.iter().map(|term| Ok(term.to_number()?.abs())).collect::<Js<Vec<_>>>()?;
+    let largest = terms.iter().copied().fold(0.0, f64::max);
+    if largest.is_infinite() || (largest == 0.0 && !terms.iter().any(|term| term.is_nan())) {
+        return Ok(largest.into());
+    }
+    let (sum, _) = terms.iter().fold((0.0, 0.0), |(sum, lost): (f64, f64), term| {
+        let addend = (term / largest) * (term / largest) - lost;
+        (sum + addend, ((sum + addend) - sum) - addend)
+    });
+    Ok((sum.sqrt() * largest).into())
+}
+
+/// The number in a primitive or a `Number` object, for the named method.
+pub fn this_number(this: &Value, method: &str) -> Js<f64> {
+    let boxed = || this.unboxed().filter(|_| this.class() == engine::Class::Boxed)?.as_number();
+    let refuse = || throw(ErrorType::TypeError, format!("Number.prototype.{method} requires that 'this' be a Number"));
+    this.as_number().or_else(boxed).ok_or_else(refuse)
+}
+
+fn to_string(args: Args) -> Js {
+    let number = this_number(args.this, "toString")?;
+    let radix = if args[0].is_undefined() { 10.0 } else { args[0].to_number()?.trunc() };
+    if !(2.0..=36.0).contains(&radix) {
+        return Err(throw(ErrorType::RangeError, "toString() radix argument must be between 2 and 36"));
+    }
+    if radix == 10.0 || !number.is_finite() {
+        return Ok(Value::from(number).to_string()?.into());
+    }
+    Value::string(&radix::format(number, radix as u32))
+}
