@@ -2,10 +2,6 @@ use std::process::Command;
 
 fn main() {
     napi_build::setup();
-    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
-        // See src/engine/power.rs.
-        println!("cargo:rustc-link-arg=-Wl,--wrap=pow");
-    }
     for input in ["src/guest", "scripts/bundle-guest.mjs", "package-lock.json"] {
         println!("cargo:rerun-if-changed={input}");
     }

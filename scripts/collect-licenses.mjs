@@ -8,7 +8,7 @@ const NPM_PACKAGES = ['axios', 'base64-js', 'buffer', 'dayjs', 'ieee754'];
 
 /**
  * @typedef {{ name: string, version: string, license: string, authors?: string[], folder: string }} Package
- * @typedef {Package & { id: string, manifest_path: string, targets: { kind: string[] }[] }} Crate
+ * @typedef {Package & { id: string, source: string | null, manifest_path: string, targets: { kind: string[] }[] }} Crate
  * @typedef {{ id: string, deps: { pkg: string, dep_kinds: { kind: string | null }[] }[] }} Dependent
  */
 
@@ -25,7 +25,7 @@ function crates() {
     }
   }
   return packages
-    .filter(({ id }) => linked.has(id) && id !== resolve.root)
+    .filter(({ id, source }) => linked.has(id) && source !== null)
     .map((crate) => ({ ...crate, folder: dirname(crate.manifest_path) }));
 }
 

@@ -1,6 +1,6 @@
 //! `Uint8Array`s, which cross by copy since guest code can detach or resize their buffers.
 
-use rquickjs::qjs;
+use quickjs as qjs;
 
 use super::runtime::context;
 use super::value::{Js, Thrown, Value};

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::c_int;
 use std::ptr::null_mut;
 
-use rquickjs::qjs;
+use quickjs as qjs;
 
 use super::function::{Args, dispatch};
 use super::runtime::{context, engine, global, local, with_spare_stack};

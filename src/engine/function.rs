@@ -4,7 +4,7 @@ use std::ffi::{CString, c_int};
 use std::ops::Index;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rquickjs::qjs;
+use quickjs as qjs;
 
 use super::layout::borrowed;
 use super::object::Attributes;

@@ -4,7 +4,7 @@ use std::alloc::Layout;
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
-use rquickjs::qjs::{JSMallocFunctions, size_t};
+use quickjs::{JSMallocFunctions, size_t};
 
 use crate::slot::{self, Ending};
 

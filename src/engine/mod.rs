@@ -9,8 +9,6 @@ mod function;
 mod layout;
 mod memory;
 mod object;
-#[cfg(target_os = "linux")]
-mod power;
 mod primitive;
 mod promise;
 mod runtime;

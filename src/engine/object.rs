@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 
-use rquickjs::qjs;
+use quickjs as qjs;
 
 use super::layout::Class;
 use super::runtime::{context, engine};

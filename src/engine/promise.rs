@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
-use rquickjs::qjs;
+use quickjs as qjs;
 use rustc_hash::FxHashMap;
 
 use super::layout::borrowed;

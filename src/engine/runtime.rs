@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr::null_mut;
 
-use rquickjs::qjs;
+use quickjs as qjs;
 
 use super::function::Native;
 use super::value::{ErrorType, Js, Value, throw};
@@ -49,8 +49,7 @@ pub fn boot() {
         assert!(!runtime.is_null(), "the system has no random bytes");
         // The heap decides when to collect, since it knows the limit.
         qjs::JS_SetGCThreshold(runtime, qjs::size_t::MAX);
-        // The handler has no use for the pointer: `layout` finds its way about the runtime by it.
-        qjs::JS_SetInterruptHandler(runtime, Some(poll), runtime.cast());
+        qjs::JS_SetInterruptHandler(runtime, Some(poll), null_mut());
         qjs::JS_SetHostPromiseRejectionTracker(runtime, Some(promise::track_rejection), null_mut());
         qjs::JS_SetModuleLoaderFunc(runtime, Some(refuse_import), None, null_mut());
         (runtime, qjs::JS_NewContext(runtime))

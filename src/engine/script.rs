@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use rquickjs::qjs;
+use quickjs as qjs;
 
 use super::runtime::context;
 use super::value::{Js, Thrown, Value};

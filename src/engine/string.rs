@@ -1,6 +1,6 @@
 //! Strings, read in place.
 
-use rquickjs::qjs;
+use quickjs as qjs;
 
 use super::layout;
 use super::runtime::context;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::mem::ManuallyDrop;
 
-use rquickjs::qjs;
+use quickjs as qjs;
 
 use super::layout::{self, Class};
 use super::runtime::{context, engine, global, local};

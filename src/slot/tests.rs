@@ -27,16 +27,20 @@ fn counter() -> &'static AtomicUsize {
     unsafe { &*heap().root().get().cast() }
 }
 
-/// Runs `body` on a new slot, and reports what it stored.
-pub fn inside(body: fn() -> Result<(), String>) -> Result<(), String> {
+/// Runs `body` on a new slot, and gives a copy of its result.
+pub fn inside_with<T: Clone + Send + 'static>(argument: &str, body: impl Fn(&str) -> T + Send + Sync + 'static) -> T {
     let mut slot = Slot::new(ALLOWANCE.limit).unwrap();
-    let shared = Arc::new((body, Mutex::new(Err("it did not finish".to_owned()))));
-    slot.start(ALLOWANCE, shared.clone(), |(body, report)| {
-        let result = body();
-        outside(|| *report.lock().unwrap() = result.clone());
+    let shared = Arc::new((body, argument.to_owned(), Mutex::new(None)));
+    slot.start(ALLOWANCE, shared.clone(), |(body, argument, report)| {
+        let result = body(argument);
+        outside(|| *report.lock().unwrap() = Some(result.clone()));
     });
     resume(&mut slot);
-    shared.1.lock().unwrap().clone()
+    shared.2.lock().unwrap().clone().expect("the body finished")
+}
+
+pub fn inside(body: fn() -> Result<(), String>) -> Result<(), String> {
+    inside_with("", move |_| body())
 }
 
 fn recurse(depth: usize) -> usize {

@@ -1,8 +1,5 @@
-//! The parts of the engine's private memory layout that the fast paths use. Its C interface adds properties one by
-//! one and copies every string that it shows, which is most of what JSON costs.
-//!
-//! These mirror quickjs.c on 64-bit targets. That is why `rquickjs` is pinned to one version, and the tests beside
-//! this file check each mirror against the C interface.
+//! The engine's private structures, read in place. Its C interface adds properties one by one and copies every string
+//! that it shows, which is most of what JSON costs. Every offset here comes from the C compiler.
 
 mod runtime;
 mod shape;
@@ -10,42 +7,35 @@ mod string;
 
 use std::ffi::c_void;
 
-use rquickjs::qjs;
+use quickjs as qjs;
+use quickjs::layout::{self as c, Bits};
 
 use super::value::Value;
 pub(super) use runtime::{failed_instruction_end, poll_counter};
-use shape::RawShape;
 pub use shape::Shape;
 pub(super) use string::{new_string, units_of};
 
-#[repr(C)]
-struct RawObject {
-    gc_links: [usize; 2],
-    flags: u16,
-    class_id: u16,
-    shape: *mut RawShape,
-    properties: *mut qjs::JSValue,
-    weak_references: usize,
-    payload: Payload,
+/// # Safety
+/// `structure` is live, and has a `T` at `offset`.
+#[inline]
+pub(super) unsafe fn field<T>(structure: *mut c_void, offset: usize) -> *mut T {
+    // SAFETY: passed on to the caller.
+    unsafe { structure.byte_add(offset).cast() }
 }
 
-#[repr(C)]
-union Payload {
-    boxed: qjs::JSValue,
-    elements: Elements,
+/// # Safety
+/// `structure` is live, and has this bit field.
+#[inline]
+pub(super) unsafe fn bit_field(structure: *mut c_void, bits: Bits) -> u32 {
+    // SAFETY: passed on to the caller.
+    bits.of(unsafe { *field(structure, bits.offset) })
 }
 
 #[derive(Clone, Copy)]
-#[repr(C)]
 struct Elements {
-    capacity: usize,
     values: *mut qjs::JSValue,
     count: u32,
 }
-
-const FAST_ARRAY: u16 = 1 << 4;
-const BIG_INT_CLASS: u16 = 35;
-const RAW_JSON_CLASS: u16 = 66;
 
 /// The classes that native code treats specially.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,28 +55,39 @@ pub enum Class {
 /// `block` is a live counted block.
 #[inline]
 pub(super) unsafe fn reference_count(block: *mut c_void) -> *mut i32 {
-    // SAFETY: the count is the last field of the header that precedes every block.
-    unsafe { block.cast::<i32>().sub(1) }
+    // SAFETY: the count is in the header that precedes every block.
+    unsafe { block.byte_sub(c::REFERENCE_COUNT_DISTANCE).cast() }
 }
 
 impl Value {
     #[inline]
-    fn raw_object(&self) -> Option<*mut RawObject> {
+    fn raw_object(&self) -> Option<*mut c_void> {
         // SAFETY: the tag says that the payload is a pointer.
-        self.is_object().then(|| unsafe { self.0.u.ptr }.cast())
+        self.is_object().then(|| unsafe { self.0.u.ptr })
+    }
+
+    /// One of the engine's `JS_CLASS_` numbers, if the value is an object.
+    #[inline]
+    pub(super) fn class_id(&self) -> Option<i32> {
+        // SAFETY: we hold a reference to the object.
+        self.raw_object().map(|object| unsafe { *field::<u16>(object, c::OBJECT_CLASS) }.into())
     }
 
     #[inline]
     pub fn class(&self) -> Class {
-        // SAFETY: we hold a reference to the object.
-        match self.raw_object().map(|object| unsafe { (*object).class_id }) {
-            Some(1) => Class::Plain,
-            Some(2) => Class::Array,
-            Some(3) => Class::Error,
-            Some(4..=7) => Class::Boxed,
-            Some(10) => Class::Date,
-            Some(BIG_INT_CLASS) => Class::Boxed,
-            Some(RAW_JSON_CLASS) => Class::RawJson,
+        match self.class_id() {
+            Some(c::JS_CLASS_OBJECT) => Class::Plain,
+            Some(c::JS_CLASS_ARRAY) => Class::Array,
+            Some(c::JS_CLASS_ERROR) => Class::Error,
+            Some(
+                c::JS_CLASS_NUMBER
+                | c::JS_CLASS_STRING
+                | c::JS_CLASS_BOOLEAN
+                | c::JS_CLASS_SYMBOL
+                | c::JS_CLASS_BIG_INT,
+            ) => Class::Boxed,
+            Some(c::JS_CLASS_DATE) => Class::Date,
+            Some(c::JS_CLASS_RAWJSON) => Class::RawJson,
             _ => Class::Other,
         }
     }
@@ -96,22 +97,27 @@ impl Value {
     pub fn unboxed(&self) -> Option<Self> {
         let object = self.raw_object().filter(|_| matches!(self.class(), Class::Boxed | Class::Date))?;
         // SAFETY: these classes keep a value in the payload.
-        Some(unsafe { borrowed(&raw const (*object).payload.boxed) }.clone())
+        Some(unsafe { borrowed(field(object, c::OBJECT_BOXED_VALUE)) }.clone())
     }
 
     /// Sets a date's time, which must already be clipped. Does nothing to other values.
     pub fn set_time(&self, time: f64) {
         if let Some(object) = self.raw_object().filter(|_| self.class() == Class::Date) {
             // SAFETY: a date's payload is a number, so there is no reference to release.
-            unsafe { (*object).payload.boxed = qjs::__JS_NewFloat64(time) };
+            unsafe { *field(object, c::OBJECT_BOXED_VALUE) = qjs::__JS_NewFloat64(time) };
         }
     }
 
     #[inline]
     fn dense_elements(&self) -> Option<Elements> {
-        let object = self.raw_object()?;
-        // SAFETY: we hold a reference, and a fast array keeps its elements in the payload.
-        unsafe { ((*object).class_id == 2 && (*object).flags & FAST_ARRAY != 0).then(|| (*object).payload.elements) }
+        let object = self.raw_object().filter(|_| self.class() == Class::Array)?;
+        // SAFETY: we hold a reference, and a dense array has these fields.
+        unsafe {
+            (bit_field(object, c::OBJECT_IS_DENSE) == 1).then(|| Elements {
+                values: *field(object, c::OBJECT_ELEMENTS),
+                count: *field(object, c::OBJECT_ELEMENT_COUNT),
+            })
+        }
     }
 
     /// How many elements an array without holes or accessors has. Its `length` may have been set higher.
@@ -142,7 +148,7 @@ impl Value {
     #[inline]
     pub fn shape_identity(&self) -> usize {
         // SAFETY: we hold a reference to the object.
-        self.raw_object().map_or(0, |object| unsafe { (*object).shape }.addr())
+        self.raw_object().map_or(0, |object| unsafe { *field(object, c::OBJECT_SHAPE) })
     }
 }
 

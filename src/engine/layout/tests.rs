@@ -1,4 +1,4 @@
-//! Each mirror, against what the engine itself says.
+//! What is read in place, against what the engine itself says.
 
 use super::*;
 use crate::engine::runtime::engine;

@@ -5,21 +5,24 @@ mod forms;
 mod languages;
 mod positions;
 
-use rquickjs::context::EvalOptions;
-use rquickjs::{CatchResultExt, CaughtError, Context, Runtime};
-
 use super::{Form, Language, SourceError, prepare};
+use crate::engine::{self, Js, Script};
+use crate::slot::tests::inside_with;
 
 /// The completion value, which must be a string, or the error's message and stack.
 fn evaluate(text: &str) -> Result<String, String> {
-    let runtime = Runtime::new().unwrap();
-    Context::full(&runtime).unwrap().with(|context| {
-        let mut options = EvalOptions::default();
-        options.strict = false;
-        context.eval_with_options(text, options).catch(&context).map_err(|error| match error {
-            CaughtError::Exception(error) => format!("{}\n{}", error.message().unwrap(), error.stack().unwrap()),
-            other => other.to_string(),
+    fn completion(text: &str) -> Js<Result<String, String>> {
+        Ok(match Script::compile(text, c"eval_script").and_then(Script::run) {
+            Ok(value) => Ok(value.to_utf8()?),
+            Err(thrown) => {
+                let error = thrown.catch();
+                Err(format!("{}\n{}", error.get("message")?.to_utf8()?, error.get("stack")?.to_utf8()?))
+            }
         })
+    }
+    inside_with(text, |text| {
+        engine::boot();
+        completion(text).expect("an error has a message and a stack")
     })
 }
 
