@@ -63,7 +63,7 @@ impl Value {
     #[inline]
     fn raw_object(&self) -> Option<*mut c_void> {
         // SAFETY: the tag says that the payload is a pointer.
-        self.is_object().then(|| unsafe { self.0.u.ptr })
+        self.is_object().then_some(unsafe { self.0.u.ptr })
     }
 
     /// One of the engine's `JS_CLASS_` numbers, if the value is an object.
