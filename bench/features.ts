@@ -4,7 +4,7 @@ import { setImmediate as turn, setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url';
 import { api, type CodeNodeRequest } from './api.ts';
 import { type Action, atLeast, atMost, median, printHeading, printRow, race, throughput, timed } from './measure.ts';
-import { freshIsolate, ours, type Runner, sharedIsolate, sourceOf } from './peers.ts';
+import { freshIsolate, librarySource, ours, type Runner, sharedIsolate } from './peers.ts';
 import { node, orders, reshape, small } from './workloads.ts';
 
 const [run, fresh] = [ours(), freshIsolate()];
@@ -49,8 +49,8 @@ async function besideIsolatedVm(): Promise<void> {
     () => fresh(differing(javascript)),
   );
 
-  const lodash = sourceOf('lodash/lodash.min.js');
-  const [withLodash, freshWithLodash] = [ours(api.createSandbox({ libraries: { _: lodash } })), freshIsolate(lodash)];
+  const lodash = librarySource('_');
+  const [withLodash, freshWithLodash] = [ours(api.createSandbox({ libraries: { _: lodash } })), freshIsolate('_')];
   const chunks = {
     code: node("return _.chunk(_.sortBy(inputs.rows, 'n'), 2)"),
     inputs: { rows: [{ n: 3 }, { n: 1 }, { n: 2 }] },

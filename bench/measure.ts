@@ -5,6 +5,8 @@ export type Action = () => Promise<unknown>;
 export const quantile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))]!;
 export const median = (values: number[]): number => quantile(values, 0.5);
+export const geometricMean = (values: number[]): number =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
 export async function timed(action: Action): Promise<number> {
   const start = performance.now();
@@ -12,28 +14,50 @@ export async function timed(action: Action): Promise<number> {
   return performance.now() - start;
 }
 
-/** The times of calls made one after another for about `ms`. */
-async function sample(action: Action, ms: number): Promise<number[]> {
-  const times = [];
-  for (const end = performance.now() + ms; times.length < 3 || performance.now() < end;)
-    times.push(await timed(action));
-  return times;
+export interface Timing {
+  medianMs: number;
+  leastMs: number;
+  /** The mean processor time of a call, on all of the process's threads. */
+  cpuMs: number;
 }
 
-/** Each action's median time. They take turns, so a change in the machine's pace falls on all of them. */
-export async function race<const T extends Action[]>(
+interface Turns {
+  rounds?: number;
+  /** A turn lasts this long, and has at least `calls` calls. */
+  ms?: number;
+  calls?: number;
+}
+
+/** The actions take turns, so a change in the machine's pace falls on all of them. */
+export async function contest<const T extends Action[]>(
   actions: T,
-  { rounds = 8, ms = 100 } = {},
-): Promise<{ [K in keyof T]: number }> {
-  const times = actions.map((): number[] => []);
+  { rounds = 6, ms = 60, calls = 2 }: Turns = {},
+): Promise<{ [K in keyof T]: Timing }> {
+  const records = actions.map((action) => ({ action, times: [] as number[], cpuMs: 0 }));
   for (let round = 0; round <= rounds; round++) {
-    for (const [index, action] of actions.entries()) {
-      const measured = await sample(action, ms);
+    for (const record of records) {
+      const before = process.cpuUsage();
+      const times = [];
+      for (const end = performance.now() + ms; times.length < calls || performance.now() < end;)
+        times.push(await timed(record.action));
       // The first round warms up.
-      if (round > 0) times[index] = times[index]!.concat(measured);
+      if (round === 0) continue;
+      const { user, system } = process.cpuUsage(before);
+      record.cpuMs += (user + system) / 1000;
+      record.times = record.times.concat(times);
     }
   }
-  return times.map(median) as { [K in keyof T]: number };
+  return records.map(({ times, cpuMs }) => ({
+    medianMs: median(times),
+    leastMs: quantile(times, 0),
+    cpuMs: cpuMs / times.length,
+  })) as { [K in keyof T]: Timing };
+}
+
+/** Each action's median time in a contest. */
+export async function race<const T extends Action[]>(actions: T, turns?: Turns): Promise<{ [K in keyof T]: number }> {
+  const timings: Timing[] = await contest(actions, turns);
+  return timings.map(({ medianMs }) => medianMs) as { [K in keyof T]: number };
 }
 
 /** Calls a second, with `inFlight` at all times. */

@@ -1,8 +1,7 @@
 // Each way of running a Code node, as a function from `{ code, inputs }` to its output. Every one gives the code a
-// fresh global object with dayjs and its plugins, and passes data as JSON.
+// fresh global object and passes data as JSON. The peers load dayjs and its plugins only for code that mentions it.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import ivm from 'isolated-vm';
 import { getQuickJS } from 'quickjs-emscripten';
@@ -10,19 +9,32 @@ import { api, type CodeNodeRequest, type Sandbox } from './api.ts';
 
 export type Runner = (request: CodeNodeRequest) => Promise<unknown>;
 
-const require = createRequire(import.meta.url);
-export const sourceOf = (path: string): string => readFileSync(require.resolve(path), 'utf8');
+const sourceOf = (path: string): string => readFileSync(new URL(`node_modules/${path}`, import.meta.url), 'utf8');
 
 const PLUGINS = `utc timezone customParseFormat isoWeek duration relativeTime isBetween isSameOrBefore isSameOrAfter
   advancedFormat localizedFormat quarterOfYear weekOfYear minMax`.split(/\s+/);
 
-const PRELUDE = [
+const DAYJS = [
   sourceOf('dayjs/dayjs.min.js'),
   ...PLUGINS.map((name) => `${sourceOf(`dayjs/plugin/${name}.js`)};dayjs.extend(dayjs_plugin_${name})`),
-  'globalThis.__utils = { dayjs }',
 ].join(';\n');
 
-const script = (code: string): string => `${code}\n;JSON.stringify(run(JSON.parse(__inputs), __utils))`;
+/** UMD bundles, by the global that each defines. */
+const LIBRARIES = {
+  _: 'lodash/lodash.min.js',
+  Papa: 'papaparse/papaparse.min.js',
+  fxp: 'fast-xml-parser/lib/fxp.min.js',
+  marked: 'marked/lib/marked.umd.js',
+};
+export type Library = keyof typeof LIBRARIES;
+export const librarySource = (library: Library): string => sourceOf(LIBRARIES[library]);
+
+const usesDayjs = (code: string): boolean => code.includes('dayjs');
+
+function script(code: string): string {
+  const call = `run(JSON.parse(__inputs), { dayjs: globalThis.dayjs })`;
+  return `${code}\n;${code.startsWith('async') ? `${call}.then(JSON.stringify)` : `JSON.stringify(${call})`}`;
+}
 
 export const ours =
   (sandbox: Pick<Sandbox, 'executeCodeNode'> = api): Runner =>
@@ -31,27 +43,38 @@ export const ours =
 
 async function inContext(
   isolate: ivm.Isolate,
-  prelude: ivm.Script,
+  preludes: ivm.Script[],
   { code, inputs }: CodeNodeRequest,
 ): Promise<unknown> {
   const context = await isolate.createContext();
   try {
-    await prelude.run(context);
-    await context.global.set('__inputs', JSON.stringify(inputs));
-    return JSON.parse(await context.eval(script(code), { timeout: 30_000 }));
+    for (const prelude of preludes) await prelude.run(context);
+    context.global.setSync('__inputs', JSON.stringify(inputs));
+    return JSON.parse(await context.eval(script(code), { timeout: 30_000, promise: true }));
   } finally {
     context.release();
   }
 }
 
-export function freshIsolate(library = ''): Runner {
-  const source = `${PRELUDE};\n${library}`;
-  const { cachedData } = new ivm.Isolate().compileScriptSync(source, { produceCachedData: true }) as ivm.Script &
+/** Compiles `source` once, and gives a function that loads it into an isolate from V8's cached data. */
+function cached(source: string): (isolate: ivm.Isolate) => Promise<ivm.Script> {
+  const compiler = new ivm.Isolate();
+  const { cachedData } = compiler.compileScriptSync(source, { produceCachedData: true }) as ivm.Script &
     ivm.CachedDataResult;
+  compiler.dispose();
+  return (isolate) => isolate.compileScript(source, { cachedData });
+}
+
+export function freshIsolate(library?: Library): Runner {
+  const loadDayjs = cached(DAYJS);
+  const loadLibrary = library && cached(librarySource(library));
   return async (request) => {
     const isolate = new ivm.Isolate({ memoryLimit: 128 });
     try {
-      return await inContext(isolate, await isolate.compileScript(source, { cachedData }), request);
+      const preludes = [];
+      if (usesDayjs(request.code)) preludes.push(await loadDayjs(isolate));
+      if (loadLibrary) preludes.push(await loadLibrary(isolate));
+      return await inContext(isolate, preludes, request);
     } finally {
       isolate.dispose();
     }
@@ -60,8 +83,8 @@ export function freshIsolate(library = ''): Runner {
 
 export function sharedIsolate(): Runner {
   const isolate = new ivm.Isolate({ memoryLimit: 1024 });
-  const prelude = isolate.compileScriptSync(PRELUDE);
-  return (request) => inContext(isolate, prelude, request);
+  const dayjs = isolate.compileScriptSync(DAYJS);
+  return (request) => inContext(isolate, usesDayjs(request.code) ? [dayjs] : [], request);
 }
 
 export async function quickJsEmscripten(): Promise<Runner> {
@@ -69,7 +92,7 @@ export async function quickJsEmscripten(): Promise<Runner> {
   return async ({ code, inputs }) => {
     const context = engine.newContext();
     try {
-      context.unwrapResult(context.evalCode(PRELUDE)).dispose();
+      if (usesDayjs(code)) context.unwrapResult(context.evalCode(DAYJS)).dispose();
       context.newString(JSON.stringify(inputs)).consume((json) => context.setProp(context.global, '__inputs', json));
       return JSON.parse(context.unwrapResult(context.evalCode(script(code))).consume(context.getString));
     } finally {
@@ -81,16 +104,16 @@ export async function quickJsEmscripten(): Promise<Runner> {
 /** One long-lived Worker and a new `vm` context for each call. It is no security boundary. */
 export function workerWithVm(): Runner {
   const main = `const { parentPort, workerData } = require('node:worker_threads'), vm = require('node:vm');
-    const prelude = new vm.Script(workerData);
-    parentPort.on('message', ([code, __inputs]) => {
+    const dayjs = new vm.Script(workerData);
+    parentPort.on('message', ([code, __inputs, usesDayjs]) => {
       const context = vm.createContext({ __inputs });
-      prelude.runInContext(context);
+      if (usesDayjs) dayjs.runInContext(context);
       parentPort.postMessage(vm.runInContext(code, context, { timeout: 30000 }));
     });`;
-  const worker = new Worker(main, { eval: true, workerData: PRELUDE, execArgv: ['--input-type=commonjs'] });
+  const worker = new Worker(main, { eval: true, workerData: DAYJS, execArgv: ['--input-type=commonjs'] });
   worker.unref();
   return async ({ code, inputs }) => {
-    worker.postMessage([script(code), JSON.stringify(inputs)]);
+    worker.postMessage([script(code), JSON.stringify(inputs), usesDayjs(code)]);
     return JSON.parse((await once(worker, 'message'))[0]);
   };
 }

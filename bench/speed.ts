@@ -1,11 +1,13 @@
 // One call at a time, beside the other ways to run a Code node. `--only <pattern>` picks workloads, and `--chart`
 // redraws the chart in the docs.
 import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
+import type { CodeNodeRequest } from './api.ts';
 import { chart } from './chart.ts';
-import { atLeast, printHeading, printRow, race } from './measure.ts';
+import { atLeast, contest, median, printHeading, printRow, race, timed } from './measure.ts';
 import { freshIsolate, ours, quickJsEmscripten, type Runner, sharedIsolate, workerWithVm } from './peers.ts';
-import { workloads } from './workloads.ts';
+import { small, workloads } from './workloads.ts';
 
 const { values: flags } = parseArgs({ options: { only: { type: 'string', default: '' }, chart: { type: 'boolean' } } });
 
@@ -32,7 +34,10 @@ for (const { name, floor, ...request } of workloads.filter((workload) => new Reg
       right.push(run);
   }
   if (right[0] !== runners['this package']) throw new Error(`${name}: the output differs from V8's`);
-  const times = await race(right.map((run) => () => run(request)));
+  const times = await race(
+    right.map((run) => () => run(request)),
+    { rounds: 4, ms: 50, calls: 1 },
+  );
   const ratio = times[1]! / times[0]!;
   rows.push({ name, ratio });
   printRow(
@@ -41,6 +46,24 @@ for (const { name, floor, ...request } of workloads.filter((workload) => new Reg
     ratio,
     floor ? atLeast(ratio, floor) : '',
   );
+}
+
+/** Most calls arrive alone, at threads that have gone to sleep and caches that have gone cold. */
+async function afterIdleness(run: Runner, request: CodeNodeRequest): Promise<number> {
+  const times = [];
+  while (times.length < 100) times.push(await sleep(20).then(() => timed(() => run(request))));
+  return median(times);
+}
+
+if (new RegExp(flags.only).test(small.name)) {
+  printHeading('ms for a small call', 'case', 'this package', 'isolated-vm, fresh', 'speed-up');
+  const request = { code: small.code, inputs: small.inputs };
+  const [run, runPeer] = [runners['this package'], runners['isolated-vm, fresh']];
+  const [own, peer] = await contest([() => run(request), () => runPeer(request)]);
+  const row = (name: string, ownMs: number, peerMs: number): void => printRow(name, ownMs, peerMs, peerMs / ownMs);
+  row('one after another', own.medianMs, peer.medianMs);
+  row('its processor time', own.cpuMs, peer.cpuMs);
+  row('after 20 ms of idleness', await afterIdleness(run, request), await afterIdleness(runPeer, request));
 }
 
 if (flags.chart) writeFileSync(new URL('../docs/speed.svg', import.meta.url), chart(rows));

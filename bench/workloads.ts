@@ -1,55 +1,13 @@
-// Generated data, and the Code nodes that run on it. `floor` is the speed-up over a fresh isolate that must hold.
+// Single calls that each show one cost. `floor` is the speed-up over a fresh isolate that must hold.
 import type { CodeNodeRequest } from './api.ts';
+import { instant, list, name, ofSize, type Order, order, pick, price, random, type Script, ticket } from './data.ts';
 
 type Workload = CodeNodeRequest & { name: string; floor?: number };
-export type Script = keyof typeof SCRIPTS;
-
-let state = Number(process.env.SEED) || 1;
-const random = (below: number): number => (state = (state * 48_271) % 2_147_483_647) % below;
-const pick = (choices: string[]): string => choices[random(choices.length)]!;
-const list = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
-
-const SCRIPTS = {
-  ascii: {
-    cities: ['Berlin', 'Lisbon', 'Austin', 'Osaka', 'Leeds'],
-    syllables: 'an be co da el fi go ha is jo ku ma'.split(' '),
-  },
-  cyrillic: {
-    cities: ['Москва', 'Казань', 'Пермь', 'Омск', 'Тверь'],
-    syllables: 'ан бе во да ел жи ко ма ни ро ёр юл'.split(' '),
-  },
-};
-
-function name(script: Script): string {
-  const word = () =>
-    list(2 + random(3), () => pick(SCRIPTS[script].syllables))
-      .join('')
-      .replace(/./, (first) => first.toUpperCase());
-  return `${word()} ${word()}`;
-}
-
-const instant = (): string => new Date(1.7e12 + random(3e7) * 1000).toISOString();
-const price = (): number => random(5e6) / 100;
 
 /** About `bytes` of JSON. */
-export function orders(bytes: number, script: Script = 'ascii'): { orders: object[] } {
-  const all: object[] = [];
-  for (let size = 0; size < bytes; size += Buffer.byteLength(JSON.stringify(all.at(-1)))) {
-    all.push({
-      id: `ord_${100_000 + all.length}`,
-      status: pick(['paid', 'paid', 'new', 'refunded']),
-      createdAt: instant(),
-      customer: {
-        name: name(script),
-        email: `user${random(1e5)}@example.com`,
-        city: pick(SCRIPTS[script].cities),
-        vip: random(5) === 0,
-      },
-      items: list(1 + random(3), () => ({ sku: `SKU-${random(500)}`, qty: 1 + random(5), price: price() })),
-    });
-  }
-  return { orders: all };
-}
+export const orders = (bytes: number, script?: Script): { orders: Order[] } => ({
+  orders: ofSize(bytes, (index) => order(index, script)),
+});
 
 export const node = (body: string): string => `function run(inputs, utils) { ${body} }`;
 
@@ -88,10 +46,10 @@ export const workloads: Workload[] = [
   { name: 'reshape 2 KB', code: RESHAPE, inputs: orders(2e3), floor: 20 },
   { name: 'reshape 20 KB', code: RESHAPE, inputs: orders(2e4), floor: 6 },
   { name: 'reshape 200 KB', code: RESHAPE, inputs: orders(2e5), floor: 2 },
-  { name: 'reshape 2 MB', code: RESHAPE, inputs: large, floor: 1.2 },
-  { name: 'reshape 2 MB, Cyrillic', code: RESHAPE, inputs: orders(2e6, 'cyrillic'), floor: 1.2 },
-  { name: '2 MB returned unchanged', code: node('return inputs'), inputs: large, floor: 1.2 },
-  { name: '2 MB, one field read', code: node('return inputs.orders[0].id'), inputs: large, floor: 1.2 },
+  { name: 'reshape 2 MB', code: RESHAPE, inputs: large, floor: 1.5 },
+  { name: 'reshape 2 MB, Cyrillic', code: RESHAPE, inputs: orders(2e6, 'cyrillic'), floor: 1.5 },
+  { name: '2 MB returned unchanged', code: node('return inputs'), inputs: large, floor: 1.5 },
+  { name: '2 MB, one field read', code: node('return inputs.orders[0].id'), inputs: large, floor: 1.5 },
   {
     name: '1,000 toLocaleString prices',
     code: node("return inputs.prices.map((price) => price.toLocaleString('de-DE'))"),
@@ -121,7 +79,7 @@ export const workloads: Workload[] = [
     name: '1,000 dayjs parse, add, format',
     code: node("return inputs.dates.map((at) => utils.dayjs(at).add(1, 'month').format('DD.MM.YYYY HH:mm'))"),
     inputs: { dates: list(1000, instant) },
-    floor: 0.4,
+    floor: 1.2,
   },
   {
     name: '2 MB of narrow rows, spread',
@@ -138,11 +96,50 @@ export const workloads: Workload[] = [
         title: name('ascii'),
       })),
     },
+    floor: 1.5,
+  },
+  {
+    name: '2 MB sorted by a[key] - b[key]',
+    code: node(`const { rows, key } = inputs;
+      return rows.filter((row) => row.state === 'open').sort((a, b) => a[key] - b[key]).map((row) => [row.id, row[key]])`),
+    inputs: { rows: ofSize(2e6, ticket), key: 'amount' },
+    floor: 1.5,
+  },
+  {
+    name: '2 MB sorted by text',
+    code: node(`return inputs.rows
+      .map(({ id, title, at }) => ({ id, title, day: at.slice(0, 10) }))
+      .sort((a, b) => (a.day < b.day ? -1 : a.day > b.day ? 1 : 0))`),
+    inputs: { rows: ofSize(2e6, ticket) },
+    floor: 1.5,
+  },
+  {
+    name: '2 MB of wide, uneven rows',
+    code: node(`return inputs.rows
+      .map((row) => ({ ...row, filled: Object.keys(row).length }))
+      .filter((row) => row.filled > 30)
+      .sort((a, b) => (b.field0 ?? 0) - (a.field0 ?? 0))`),
+    inputs: {
+      rows: ofSize(2e6, () =>
+        Object.fromEntries(list(40, (at) => [`field${at}`, at % 2 ? name() : price()]).filter(() => random(4) > 0)),
+      ),
+    },
+    floor: 1.5,
+  },
+  {
+    name: '2 MB of rows as arrays',
+    code: node(`return inputs.rows
+      .filter((row) => row[2] > 10)
+      .sort((a, b) => a[2] - b[2] || b[3] - a[3])
+      .map(([id, title, , amount]) => ({ id, title, amount }))`),
+    inputs: { rows: ofSize(2e6, (id) => [id, name(), random(50), price()]) },
+    floor: 1.5,
   },
   {
     name: '3 million loop turns',
     code: node('let sum = 0; for (let i = 0; i < inputs.turns; i++) sum = (sum + i * i) % 1000003; return sum'),
     inputs: { turns: 3e6 },
+    floor: 0.8,
   },
 ];
 
