@@ -42,7 +42,8 @@ export interface HostCallContext {
 }
 /** Its arguments come from the guest as JSON, so check them. Its result, which may be a promise, goes back as JSON. */
 export type HostFunction = (this: HostCallContext, ...args: any[]) => unknown;
-export type ModuleName = "crypto" | "buffer" | "axios";
+export type ModuleName = "crypto" | "zlib" | "axios" | "form-data" | "buffer" | "querystring" | "url" | "path" | "events" | "timers/promises" | "dayjs" | "util";
+export type ApiName = "timers" | "fetch" | "Buffer" | "crypto";
 export interface HttpOptions {
   /** Origins such as `https://api.example.com`. Every URL and every redirect must have one of them. */
   allow: readonly string[];
@@ -71,6 +72,8 @@ export interface RunOptions extends Partial<Limits> {
   hostFunctions?: Record<string, HostFunction>;
   /** Gives the guest a `require` for these modules. */
   modules?: readonly ModuleName[];
+  /** Defines these APIs' globals, such as `setTimeout` for `'timers'`. */
+  apis?: readonly ApiName[];
   /** Lets the guest's `axios` reach these origins, through the host. */
   http?: HttpOptions;
 }
@@ -202,7 +205,7 @@ export interface CoreCodeParams {
   /** Each key becomes a global. */
   globalParams?: Record<string, unknown> | null;
 }
-/** Here `modules` defaults to all three. */
+/** Here `modules` and `apis` default to all that there are. */
 export interface CoreCodeOptions extends RunOptions {
   /** Gets each console line after `[user] `, when the run ends. Default: the host's console. `false`: nowhere. */
   echo?: ((line: string) => void) | {

@@ -1,9 +1,9 @@
 // Bundles the guest's TypeScript halves, with the npm packages that they use, for build.rs to embed.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 
 const MODULES = {
   prelude: 'prelude.ts',
@@ -12,9 +12,9 @@ const MODULES = {
   url: 'apis/url/index.ts',
   encoding: 'apis/encoding/index.ts',
   clone: 'apis/clone/index.ts',
-  buffer: 'apis/node/buffer.ts',
-  crypto: 'apis/node/crypto.ts',
-  axios: 'apis/node/axios.ts',
+  'node/buffer': 'apis/node/buffer.ts',
+  'node/crypto': 'apis/node/crypto.ts',
+  'node/axios': 'apis/node/axios.ts',
 };
 
 const [outDir = '.'] = process.argv.slice(2);
@@ -33,6 +33,7 @@ for (const [name, entry] of Object.entries(MODULES)) {
     write: false,
   });
   const body = outputFiles[0]?.text;
+  mkdirSync(dirname(join(outDir, name)), { recursive: true });
   writeFileSync(
     join(outDir, `${name}.js`),
     `(function (native) { 'use strict'; let moduleValue; ${body}return moduleValue })`,
@@ -44,3 +45,26 @@ const locales = readdirSync(localeDir)
   .filter((file) => file.endsWith('.js'))
   .map((file) => `("${basename(file, '.js')}", r###"${readFileSync(join(localeDir, file), 'utf8')}"###)`);
 writeFileSync(join(outDir, 'dayjs_locales.rs'), `&[${locales.join(',\n')}]`);
+
+const { code } = await transform(readFileSync(join(resolveDir, 'catalog.ts')), { loader: 'ts' });
+/** @type {typeof import('../src/guest/catalog')} */
+const catalog = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+/** @type {(names: string[]) => string} */
+const slice = (names) => `&${JSON.stringify(names)}`;
+/** @type {Record<string, import('../src/guest/catalog').Module>} */
+const requirable = catalog.MODULES;
+const modules = Object.entries(requirable).map(
+  ([name, { members, subpaths = [] }]) =>
+    `Module { name: "${name}", members: ${members ? `Some(${slice(members)})` : 'None'}, subpaths: ${slice(subpaths)} }`,
+);
+const globals = Object.entries(catalog.APIS).flatMap(([api, bundles]) =>
+  Object.entries(bundles).flatMap(([bundle, names]) =>
+    names.map((name) => `Global { name: "${name}", api: "${api}", bundle: "${bundle}" }`),
+  ),
+);
+writeFileSync(
+  join(outDir, 'catalog.rs'),
+  `pub const MODULES: &[Module] = &[${modules.join(',\n')}];
+pub const GLOBALS: &[Global] = &[${globals.join(',\n')}];
+const PROBED: &[&str] = ${slice(catalog.PROBED)};`,
+);

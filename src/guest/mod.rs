@@ -2,18 +2,21 @@
 
 mod apis;
 pub mod builtins;
+pub mod catalog;
+mod grants;
 mod modules;
 mod region;
+mod require;
 
 use std::cell::OnceCell;
 
 use crate::engine::{self, Attributes, Js, Value};
 use crate::run::{Settings, Stage, with_run};
 pub use apis::host_calls::settle_next as settle_next_host_call;
-pub use apis::node::require;
 use apis::{console, host_calls, utils};
 pub use modules::{compile_once, granted_modules, likely_modules};
 pub use region::find_zone;
+pub use require::require;
 
 #[derive(Default)]
 struct Utils(OnceCell<Value>);
@@ -22,6 +25,7 @@ struct Utils(OnceCell<Value>);
 pub fn install(preloaded: u32) -> Js<()> {
     builtins::install()?;
     console::install()?;
+    grants::install()?;
     let utils = modules::load("prelude")?;
     utils::install(&utils)?;
     engine::local::<Utils>().0.get_or_init(|| utils);
@@ -40,7 +44,7 @@ pub fn grant(settings: &Settings) -> Js<()> {
     if settings.modules.is_some() && settings.form == crate::source::Form::Script {
         engine::global().define("require", require()?, Attributes::Hidden)?;
     }
-    Ok(())
+    grants::define_apis(&settings.apis)
 }
 
 /// A built-in by its path from the global object, such as `Array.prototype`. For use before any guest code runs.

@@ -10,9 +10,6 @@ use crate::engine::{self, Bytecode, ErrorType, Js, Native, Script, Value, throw}
 use crate::run::Settings;
 use crate::slot::outside;
 
-/// What a host can grant through `require`.
-pub const REQUIRABLE: [&str; 3] = ["crypto", "buffer", "axios"];
-
 pub type Natives = &'static [(&'static str, i32, Native)];
 
 struct Definition {
@@ -41,9 +38,10 @@ static DEFINITIONS: [Definition; 9] = [
     define!("url", url::NATIVES, &["new URL", "URL.canParse", "URL.parse"]),
     define!("encoding", encoding::NATIVES, &["TextEncoder", "TextDecoder"]),
     define!("clone", clone::NATIVES, &["structuredClone"]),
-    define!("buffer", node::BUFFER_NATIVES, &[]),
-    define!("crypto", node::CRYPTO_NATIVES, &[]),
-    define!("axios", node::AXIOS_NATIVES, &[]),
+    // From here on, a run needs a grant.
+    define!("node/buffer", node::BUFFER_NATIVES, &["Buffer."]),
+    define!("node/crypto", node::CRYPTO_NATIVES, &["crypto'", "crypto\""]),
+    define!("node/axios", node::AXIOS_NATIVES, &["axios"]),
 ];
 
 static BYTECODE: [OnceLock<Bytecode>; DEFINITIONS.len()] = [const { OnceLock::new() }; DEFINITIONS.len()];
@@ -55,29 +53,24 @@ fn index_of(name: &str) -> Option<usize> {
     DEFINITIONS.iter().position(|definition| definition.name == name)
 }
 
-fn bits(names: &[&str]) -> u32 {
-    names.iter().filter_map(|name| index_of(name)).fold(0, |bits, index| bits | 1 << index)
-}
-
 fn mentions(source: &str, word: &str) -> bool {
     memchr::memmem::find(source.as_bytes(), word.as_bytes()).is_some()
 }
 
-/// The modules that this source seems to use, and those that it would load if `require` let it.
+/// The modules that this source seems to use.
 pub fn likely_modules(source: &str) -> u32 {
     let is_hinted = |definition: &Definition| definition.hints.iter().any(|hint| mentions(source, hint));
-    let hinted =
-        DEFINITIONS.iter().enumerate().fold(0, |bits, (index, module)| bits | u32::from(is_hinted(module)) << index);
-    let needs: [&[&str]; 3] = [&["buffer"], &["crypto", "buffer"], &["axios", "buffer", "url"]];
-    let required = needs.into_iter().filter(|names| mentions(source, "require") && mentions(source, names[0]));
-    required.fold(hinted, |all, names| all | bits(names))
+    DEFINITIONS.iter().enumerate().fold(0, |bits, (index, module)| bits | u32::from(is_hinted(module)) << index)
 }
 
+/// The modules that are worth loading ahead for a run with these settings.
 pub fn granted_modules(settings: &Settings) -> u32 {
-    match settings {
-        Settings { check: Some(_), .. } => 0,
-        Settings { modules: None, .. } => !bits(&REQUIRABLE),
-        _ => u32::MAX,
+    if settings.check.is_some() {
+        0
+    } else if settings.modules.is_none() && settings.apis.is_empty() {
+        (1 << index_of("node/buffer").expect("it is defined")) - 1
+    } else {
+        u32::MAX
     }
 }
 

@@ -1,5 +1,6 @@
 // The options that all functions share, and the plan that a run gets from them.
 import { types } from 'node:util';
+import { API_NAMES, MODULE_NAMES } from '../guest/catalog';
 import { addon } from './native';
 import { canonicalLocale, canonicalTimeZone } from './region';
 import type { HostFunction, HttpOptions, Limits, RunOptions } from './types';
@@ -59,7 +60,8 @@ const OTHERS: Record<Exclude<keyof RunOptions, keyof Limits>, is.Check> = {
     Math.trunc(is.between(-MAX_TIME, MAX_TIME)(types.isDate(value) ? value.getTime() : value, name)),
   seed: is.number(Number.isFinite, 'a finite number'),
   hostFunctions: is.recordOf(is.callable),
-  modules: is.listOf(is.oneOf('crypto', 'buffer', 'axios')),
+  modules: is.listOf(is.oneOf(...MODULE_NAMES)),
+  apis: is.listOf(is.oneOf(...API_NAMES)),
   http(value, name) {
     const http = is.fields<Partial<HttpOptions>>(value, name, HTTP, 'http.');
     return http.allow ? http : is.wrongType('http.allow', 'an array of origins', undefined);
@@ -113,10 +115,22 @@ export class Planner {
     for (const key of Object.keys(options) as (keyof Limits)[]) {
       if (key in LIMITS) limits[key] = options[key];
     }
-    const { language, timezone, locale, now, seed, modules, hostFunctions, http } = options;
+    const { language, timezone, locale, now, seed, modules, apis, hostFunctions, http } = options;
     const { form, check } = this.#mode;
     const names = hostFunctions && Object.keys(hostFunctions).map((name) => name.toWellFormed());
-    const settings = { limits, form, check, language, timezone, locale, now, seed, modules, hostFunctions: names };
+    const settings = {
+      limits,
+      form,
+      check,
+      language,
+      timezone,
+      locale,
+      now,
+      seed,
+      modules,
+      apis,
+      hostFunctions: names,
+    };
     return {
       settings: JSON.stringify(settings).slice(0, -1),
       limits: { ...DEFAULT_LIMITS, ...limits },

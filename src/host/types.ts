@@ -44,7 +44,21 @@ export interface HostCallContext {
 // oxlint-disable-next-line typescript/no-explicit-any -- a function may declare the arguments that it expects
 export type HostFunction = (this: HostCallContext, ...args: any[]) => unknown;
 
-export type ModuleName = 'crypto' | 'buffer' | 'axios';
+export type ModuleName =
+  | 'crypto'
+  | 'zlib'
+  | 'axios'
+  | 'form-data'
+  | 'buffer'
+  | 'querystring'
+  | 'url'
+  | 'path'
+  | 'events'
+  | 'timers/promises'
+  | 'dayjs'
+  | 'util';
+
+export type ApiName = 'timers' | 'fetch' | 'Buffer' | 'crypto';
 
 export interface HttpOptions {
   /** Origins such as `https://api.example.com`. Every URL and every redirect must have one of them. */
@@ -75,6 +89,8 @@ export interface RunOptions extends Partial<Limits> {
   hostFunctions?: Record<string, HostFunction>;
   /** Gives the guest a `require` for these modules. */
   modules?: readonly ModuleName[];
+  /** Defines these APIs' globals, such as `setTimeout` for `'timers'`. */
+  apis?: readonly ApiName[];
   /** Lets the guest's `axios` reach these origins, through the host. */
   http?: HttpOptions;
 }

@@ -37,6 +37,7 @@ pub struct Settings {
     pub seed: Option<f64>,
     pub host_functions: Option<Vec<String>>,
     pub modules: Option<Vec<String>>,
+    pub apis: Vec<String>,
     /// Lets a parent process tell the runs that a crash has hit from those that were only queued.
     pub report_start: bool,
 }

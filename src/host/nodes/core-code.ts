@@ -1,3 +1,4 @@
+import { API_NAMES, MODULE_NAMES } from '../../guest/catalog';
 import { codeNodeError, messageOf, type Settlement } from '../backend';
 import { escapeControls } from '../escape';
 import { CodeExecutionError } from '../execution-error';
@@ -18,7 +19,7 @@ export interface CoreCodeParams {
   globalParams?: Record<string, unknown> | null;
 }
 
-/** Here `modules` defaults to all three. */
+/** Here `modules` and `apis` default to all that there are. */
 export interface CoreCodeOptions extends RunOptions {
   /** Gets each console line after `[user] `, when the run ends. Default: the host's console. `false`: nowhere. */
   echo?: ((line: string) => void) | { log(line: string): void } | false;
@@ -86,7 +87,7 @@ function reworded(error: CodeNodeError, isPython: boolean): CodeNodeError {
 }
 
 export function coreCodeExecutor(runner: Runner, defaults: RunOptions) {
-  const planner = new Planner({ modules: ['crypto', 'buffer', 'axios'], ...defaults }, { form: 'commonjs' });
+  const planner = new Planner({ modules: MODULE_NAMES, apis: API_NAMES, ...defaults }, { form: 'commonjs' });
   return async (params: CoreCodeParams = {}, given: CoreCodeOptions = {}): Promise<CoreCodeResult> => {
     const code = is.string(is.record(params, 'params').code ?? DEFAULT_CODE, 'code');
     const isPython = codeType(params.codeType ?? 'js', 'codeType') === 'py';

@@ -6,7 +6,7 @@ import type { BufferType } from './buffer';
 
 declare const native: Loader & { request(request: HttpRequest): Promise<HttpResult> };
 
-const { Buffer } = native.load<{ Buffer: BufferType }>('buffer');
+const { Buffer } = native.load<{ Buffer: BufferType }>('node/buffer');
 
 const HAS_CREDENTIALS = /^\w+:\/\/[^/?#]*@/;
 /** In Node, axios drops these from a header's value. */

@@ -15,7 +15,7 @@ declare const native: Loader & {
 type Bytes = InstanceType<BufferType>;
 type Callback<T> = (error: null, result: T) => void;
 
-const { Buffer } = native.load<{ Buffer: BufferType }>('buffer');
+const { Buffer } = native.load<{ Buffer: BufferType }>('node/buffer');
 
 const toBuffer = (bytes: Uint8Array): Bytes => Object.setPrototypeOf(bytes, Buffer.prototype);
 

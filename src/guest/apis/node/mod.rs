@@ -1,14 +1,14 @@
-//! `require`, and the Rust halves of the three modules that a host can grant.
+//! The Rust halves of the three modules that a host can grant.
 
 use std::cell::RefCell;
 
 use super::host_calls;
 use super::utils::digest::Hasher;
 use super::utils::{codec, uuid_from};
-use crate::engine::{self, Args, Attributes, ErrorType, Js, Value, throw};
+use crate::engine::{self, Args, ErrorType, Js, Value, throw};
 use crate::guest::builtins::random;
-use crate::guest::modules::{self, Natives, REQUIRABLE};
-use crate::run::{Service, with_run};
+use crate::guest::modules::Natives;
+use crate::run::Service;
 use crate::text::Str;
 
 pub const BUFFER_NATIVES: Natives = &[("encode", 2, encode), ("decode", 2, decode)];
@@ -33,22 +33,6 @@ pub const CRYPTO_NATIVES: Natives = &[
 ];
 
 pub const AXIOS_NATIVES: Natives = &[("request", 1, |args| host_calls::start(Service::Http, None, &args[0]))];
-
-pub fn require() -> Js {
-    Value::function("require", 1, |args| {
-        let asked = args[0].to_utf8()?;
-        let name = asked.strip_prefix("node:").unwrap_or(&asked);
-        let granted = with_run(|run| run.settings().modules.clone()).unwrap_or_default();
-        if REQUIRABLE.contains(&name) && granted.iter().any(|it| it == name) {
-            return modules::load(name);
-        }
-        let choice = if granted.is_empty() { "none".to_owned() } else { granted.join(", ") };
-        let message = format!("Cannot find module '{asked:.200}': it is not allowed. Modules allowed here: {choice}");
-        let error = ErrorType::Error.create(Value::string(&message)?)?;
-        error.define("code", Value::string("MODULE_NOT_FOUND")?, Attributes::Enumerable)?;
-        Err(error.throw())
-    })
-}
 
 /// Text to bytes, as `Buffer.from` reads it.
 fn encode(args: Args) -> Js {

@@ -1,0 +1,73 @@
+// Everything that a host can grant through `modules` and `apis`. The host's option checks and the guest's modules import
+// this file, and scripts/bundle-guest.mjs turns it into the tables of catalog.rs.
+
+const names = (text: string): string[] => text.trim().split(/\s+/);
+
+export interface Module {
+  /** Reading any other member throws. An npm package, which is whole, has no list. */
+  members?: string[];
+  /** Further names that come with the module. One that ends in `/` is a prefix. */
+  subpaths?: string[];
+}
+
+/** By the name that `require` takes. The module `x` is the default export of the bundle `node/x`. */
+export const MODULES = {
+  crypto: {
+    members: names(`
+      createHash createHmac hash getHashes Hash Hmac timingSafeEqual
+      randomBytes randomFill randomFillSync randomInt randomUUID getRandomValues
+      createCipheriv createDecipheriv getCiphers Cipheriv Decipheriv
+      pbkdf2 pbkdf2Sync scrypt scryptSync hkdf hkdfSync
+      createSign createVerify sign verify Sign Verify publicEncrypt privateDecrypt
+      createPrivateKey createPublicKey createSecretKey KeyObject getCurves
+      generateKey generateKeySync generateKeyPair generateKeyPairSync
+      constants webcrypto subtle`),
+  },
+  zlib: {
+    members: names(`
+      gzip gzipSync gunzip gunzipSync deflate deflateSync inflate inflateSync
+      deflateRaw deflateRawSync inflateRaw inflateRawSync unzip unzipSync crc32 constants`),
+  },
+  axios: {},
+  'form-data': {},
+  buffer: { members: names('Buffer Blob File atob btoa isAscii isUtf8 constants kMaxLength INSPECT_MAX_BYTES') },
+  querystring: { members: names('parse stringify decode encode escape unescape') },
+  url: { members: names('URL URLSearchParams Url parse format resolve domainToASCII') },
+  path: {
+    members: names(`
+      basename delimiter dirname extname format isAbsolute join normalize parse posix relative resolve sep
+      toNamespacedPath`),
+    subpaths: ['path/posix'],
+  },
+  events: {
+    members: names('EventEmitter once on getEventListeners listenerCount setMaxListeners defaultMaxListeners'),
+  },
+  'timers/promises': { members: names('setTimeout setImmediate setInterval scheduler') },
+  dayjs: { subpaths: ['dayjs/plugin/', 'dayjs/locale/'] },
+  util: {
+    members: names(`
+      format formatWithOptions inspect promisify callbackify inherits deprecate isDeepStrictEqual types
+      stripVTControlCharacters TextEncoder TextDecoder`),
+    subpaths: ['util/types'],
+  },
+} satisfies Record<string, Module>;
+
+/** Each API's globals, by the bundle whose default export has them. */
+export const APIS = {
+  timers: {
+    timers: names('setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate queueMicrotask'),
+  },
+  fetch: {
+    fetch: names('fetch Headers Request Response'),
+    blob: names('Blob File FormData'),
+    abort: names('AbortController AbortSignal'),
+  },
+  Buffer: { 'node/buffer': ['Buffer'] },
+  crypto: { webcrypto: ['crypto', 'CryptoKey'] },
+} satisfies Record<string, Record<string, string[]>>;
+
+export const MODULE_NAMES = Object.keys(MODULES) as (keyof typeof MODULES)[];
+export const API_NAMES = Object.keys(APIS) as (keyof typeof APIS)[];
+
+/** What `await`, `JSON.stringify` and compiled imports look for on any object. These never throw. */
+export const PROBED = ['then', 'toJSON', '__esModule', 'default'];
