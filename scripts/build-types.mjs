@@ -17,7 +17,7 @@ const inlined = (path) =>
     .replace(/^declare module 'dayjs' \{$([^]*?)^\}/m, '$1')
     .replace(/^declare /gm, '');
 
-const plugins = readFileSync('src/guest/dayjs/index.ts', 'utf8').match(/dayjs\/plugin\/\w+/g) ?? [];
+const plugins = readFileSync('src/guest/apis/dayjs/index.ts', 'utf8').match(/dayjs\/plugin\/\w+/g) ?? [];
 const dayjs = [
   inlined('dayjs/locale/types'),
   inlined('dayjs/index'),
