@@ -8,7 +8,12 @@ const worker = await build({ ...common, entryPoints: ['src/host/intl/worker.ts']
 
 await build({
   ...common,
-  entryPoints: { index: 'src/host/index.ts', child: 'src/host/process/child-main.ts', cli: 'src/host/cli/main.ts' },
+  entryPoints: {
+    index: 'src/host/index.ts',
+    child: 'src/host/process/child-main.ts',
+    cli: 'src/host/cli/main.ts',
+    bundle: 'src/host/bundle/index.ts',
+  },
   outdir: 'dist',
   define: { INTL_WORKER_SOURCE: JSON.stringify(worker.outputFiles[0]?.text) },
 });
