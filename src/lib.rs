@@ -9,13 +9,20 @@ mod error;
 mod execute;
 mod guest;
 mod limits;
+#[allow(clippy::disallowed_types, reason = "it never runs inside a slot")]
 mod port;
 mod run;
+#[allow(clippy::disallowed_types, reason = "it never runs inside a slot")]
 mod scheduler;
 #[allow(unsafe_code)]
+#[allow(clippy::disallowed_types, reason = "it builds the crossings that inside code uses instead")]
 mod slot;
 mod source;
+#[allow(clippy::disallowed_types, reason = "it never runs inside a slot")]
 mod sync;
+#[allow(unsafe_code)]
+#[allow(clippy::disallowed_types, reason = "it never runs inside a slot")]
+mod system;
 mod text;
 
 use napi_derive::napi;
@@ -39,11 +46,11 @@ pub fn knows_time_zone(name: String) -> bool {
 /// Replaces this process with `program`, without its descriptors past stderr and unable to set up an io_uring.
 #[napi(catch_unwind)]
 pub fn restart_clean(program: String, args: Vec<String>) -> napi::Result<()> {
-    Err(slot::sys::restart_clean(&program, &args).into())
+    Err(system::restart_clean(&program, &args).into())
 }
 
 /// Takes files, sockets and new processes away from this process, for good.
 #[napi(catch_unwind)]
 pub fn lock_down() -> napi::Result<()> {
-    Ok(slot::sys::lock_down()?)
+    Ok(system::lock_down()?)
 }

@@ -9,6 +9,7 @@ mod function;
 mod layout;
 mod memory;
 mod object;
+mod originals;
 mod primitive;
 mod promise;
 mod runtime;
@@ -20,10 +21,12 @@ pub use error_hook::{ErrorOrigin, LongCall, set_error_hook};
 pub use function::{Args, Native};
 pub use layout::{Class, Shape};
 pub use object::{Atom, Attributes};
+pub use originals::{find as find_built_in, originals};
 pub use primitive::Hint;
 pub use promise::{Deferred, PromiseState, first_unhandled_rejection, run_jobs};
 pub use runtime::{
-    boot, check_stack, collect_if_overdrawn, global, local, postpone_collection, session, set_stack_limit, with_session,
+    boot, check_stack, collect_if_overdrawn, global, local, postpone_collection, session, session_local,
+    set_stack_limit, with_session,
 };
 pub use script::{Bytecode, Script};
 pub use string::JsString;

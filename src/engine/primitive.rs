@@ -1,24 +1,12 @@
 //! The standard's ToPrimitive, which the engine does not export.
 
-use std::cell::OnceCell;
-
-use super::object::Atom;
-use super::runtime::{global, local};
+use super::originals::originals;
 use super::value::{ErrorType, Js, Value, throw};
 
 #[derive(Clone, Copy)]
 pub enum Hint {
     Default,
     Number,
-}
-
-#[derive(Default)]
-struct ToPrimitiveKey(OnceCell<Atom>);
-
-pub(super) fn capture_symbol() -> Js<()> {
-    let key = Atom::from_value(&global().get("Symbol")?.get("toPrimitive")?)?;
-    local::<ToPrimitiveKey>().0.get_or_init(|| key);
-    Ok(())
 }
 
 impl Value {
@@ -30,7 +18,7 @@ impl Value {
     fn object_to_primitive(&self, hint: Hint) -> Js {
         let refuse = || throw(ErrorType::TypeError, "Cannot convert object to primitive value");
         let primitive = |value: Self| Some(value).filter(|value| !value.is_object());
-        let custom = self.get(local::<ToPrimitiveKey>().0.get().expect("captured at boot"))?;
+        let custom = self.get(&originals().to_primitive)?;
         if !custom.is_nullish() {
             let hint = Self::string(["default", "number"][hint as usize])?;
             return primitive(custom.call(self, &[hint])?).ok_or_else(refuse);

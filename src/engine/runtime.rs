@@ -1,23 +1,29 @@
 //! Boots the runtime, and keeps the Rust state that lives beside it.
 
 use std::any::{Any, TypeId};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr::null_mut;
 
 use quickjs as qjs;
 
 use super::function::Native;
+use super::originals::Originals;
 use super::value::{ErrorType, Js, Value, throw};
 use super::{layout, memory, promise};
 use crate::slot;
+
+/// One leaked value of each type.
+type Locals = RefCell<Vec<(TypeId, *const ())>>;
 
 /// Lives in the slot's heap, and so in its image.
 pub(super) struct Engine {
     pub runtime: *mut qjs::JSRuntime,
     pub context: *mut qjs::JSContext,
     pub natives: RefCell<Vec<Native>>,
-    locals: RefCell<Vec<(TypeId, *const ())>>,
+    pub originals: OnceCell<Originals>,
+    locals: Locals,
+    session_locals: Locals,
     session: Cell<Option<*const dyn Any>>,
     stack_top: usize,
     stack_bytes: Cell<usize>,
@@ -34,8 +40,8 @@ pub(super) fn context() -> *mut qjs::JSContext {
     engine().context
 }
 
-/// Makes the slot's runtime, with the standard built-ins.
-pub fn boot() {
+/// Makes the slot's runtime, with the standard built-ins. Fails with the path of one that is missing.
+pub fn boot() -> Result<(), &'static str> {
     let options = qjs::JSRuntimeOptions {
         version: 1,
         malloc_functions: &memory::FUNCTIONS,
@@ -58,7 +64,9 @@ pub fn boot() {
         runtime,
         context,
         natives: RefCell::default(),
-        locals: RefCell::default(),
+        originals: OnceCell::new(),
+        locals: Locals::default(),
+        session_locals: Locals::default(),
         session: Cell::new(None),
         stack_top: (&raw const options).addr(),
         stack_bytes: Cell::new(0),
@@ -66,14 +74,18 @@ pub fn boot() {
     slot::heap().root().set(Box::into_raw(Box::new(engine)).cast());
     // SAFETY: the counter is a field of the context, which is never freed.
     unsafe { slot::heap().set_alarm(layout::poll_counter()) };
-    ErrorType::capture_constructors();
-    super::primitive::capture_symbol().expect("a new context has Symbol");
+    let originals = Originals::capture()?;
+    self::engine().originals.get_or_init(|| originals);
+    Ok(())
 }
 
 unsafe extern "C" fn random_bytes(_opaque: *mut c_void, buffer: *mut u8, len: qjs::size_t) -> c_int {
-    // SAFETY: the engine passes a buffer of this length.
-    let buffer = unsafe { std::slice::from_raw_parts_mut(buffer.cast(), len as usize) };
-    slot::outside(|| getrandom::fill_uninit(buffer).is_err().into())
+    // SAFETY: the engine passes a buffer of this length, which is initialized before it becomes a slice.
+    let buffer = unsafe {
+        buffer.write_bytes(0, len as usize);
+        std::slice::from_raw_parts_mut(buffer, len as usize)
+    };
+    slot::fill_random(buffer).is_err().into()
 }
 
 /// The engine calls this every so many calls and jumps, at points where it could as well allocate an object, and so
@@ -147,7 +159,15 @@ pub fn global() -> Value {
 /// The slot's one `T`, made on first use. Made during boot, it is part of the image. Either way, what a run changes in
 /// it is gone after the run.
 pub fn local<T: Default + 'static>() -> &'static T {
-    let locals = &engine().locals;
+    find_or_make(&engine().locals)
+}
+
+/// As [`local`], but forgotten when the session ends. So what a boot keeps here does not pass into the image's runs.
+pub fn session_local<T: Default + 'static>() -> &'static T {
+    find_or_make(&engine().session_locals)
+}
+
+fn find_or_make<T: Default + 'static>(locals: &Locals) -> &'static T {
     let known = locals.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|&(_, local)| local);
     let local = known.unwrap_or_else(|| {
         let local = Box::into_raw(Box::<T>::default()).cast_const().cast();
@@ -163,6 +183,7 @@ pub fn with_session<S: Any, T>(state: &S, action: impl FnOnce() -> T) -> T {
     engine().session.set(Some(state));
     let result = action();
     engine().session.set(None);
+    engine().session_locals.borrow_mut().clear();
     result
 }
 

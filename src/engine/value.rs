@@ -1,12 +1,11 @@
 //! A counted reference to a JavaScript value, its primitive conversions, and exceptions.
 
-use std::cell::OnceCell;
 use std::mem::ManuallyDrop;
 
 use quickjs as qjs;
 
 use super::layout::{self, Class};
-use super::runtime::{context, engine, global, local};
+use super::runtime::{context, engine};
 
 /// The engine holds a pending exception.
 #[derive(Debug)]
@@ -218,17 +217,16 @@ pub enum ErrorType {
     SyntaxError,
 }
 
-#[derive(Default)]
-struct ErrorConstructors(OnceCell<[Value; 4]>);
-
 impl ErrorType {
-    pub(super) fn capture_constructors() {
-        let names = ["Error", "TypeError", "RangeError", "SyntaxError"];
-        local::<ErrorConstructors>().0.get_or_init(|| names.map(|name| global().get(name).unwrap_or_default()));
-    }
-
     pub fn create(self, message: Value) -> Js {
-        local::<ErrorConstructors>().0.get().expect("captured at boot")[self as usize].construct(&[message])
+        let originals = super::originals();
+        let constructor = match self {
+            Self::Error => &originals.error,
+            Self::TypeError => &originals.type_error,
+            Self::RangeError => &originals.range_error,
+            Self::SyntaxError => &originals.syntax_error,
+        };
+        constructor.construct(&[message])
     }
 }
 

@@ -5,7 +5,6 @@ use crate::engine::Script;
 use crate::error::{Failure, Kind};
 use crate::guest::builtins::errors::CODE_FILE;
 use crate::run::Run;
-use crate::slot::outside;
 use crate::source::{self, SourceError, SourceErrorKind};
 
 pub fn program(run: &Run) -> Result<Script, Failure> {
@@ -15,15 +14,14 @@ pub fn program(run: &Run) -> Result<Script, Failure> {
     }
     let prepared =
         source::prepare(&program.source, settings.language, settings.form).map_err(|error| refusal(run, error))?;
-    outside(|| program.positions.get_or_init(|| prepared.positions.clone()));
+    program.positions.keep(&prepared.positions);
     let script = Script::compile(&prepared.text, CODE_FILE).map_err(|thrown| match Failure::from(thrown) {
         failure if failure.kind != Kind::Runtime => failure,
         // The engine's message names nothing, and a full check, too slow for every run, usually does.
         failure => source::first_error(&program.source, settings.language, settings.form)
             .map_or(Failure { kind: Kind::Syntax, ..failure }, |error| refusal(run, error)),
     })?;
-    let bytecode = script.to_bytecode(true)?;
-    outside(|| program.bytecode.get_or_init(|| bytecode.clone()));
+    program.bytecode.keep(&script.to_bytecode(true)?);
     Ok(script)
 }
 

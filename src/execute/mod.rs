@@ -9,8 +9,7 @@ mod transfer;
 use crate::engine::{self, Attributes, Deferred, Js, PromiseState, Thrown, Value};
 use crate::error::{Failure, Kind};
 use crate::guest;
-use crate::limits::Limits;
-use crate::run::{Outcome, Output, Run};
+use crate::run::{Boot, Outcome, Output, Run};
 use crate::source::{self, Form};
 
 /// What an image holds beyond the built-ins. A run can start from any image that has its libraries.
@@ -24,7 +23,7 @@ pub struct ImageKey {
 impl ImageKey {
     pub fn of(run: &Run) -> Self {
         let program = run.program();
-        let modules = *program.modules.get_or_init(|| guest::likely_modules(&program.source));
+        let modules = *program.modules.get_or_make(|| guest::likely_modules(&program.source));
         Self {
             modules: modules & guest::granted_modules(run.settings()),
             libraries: run.request.libraries.as_ref().map_or(0, |libraries| libraries.id),
@@ -32,18 +31,19 @@ impl ImageKey {
     }
 }
 
-/// Sets an outcome only if it fails.
-pub fn boot(run: &Run) {
-    let modules = crate::slot::outside(|| ImageKey::of(run).modules);
-    engine::boot();
-    engine::set_stack_limit(Limits::default().stack_bytes());
-    let booted = engine::with_session(run, || {
-        guest::install(modules).map_err(|thrown| Failure { kind: Kind::Internal, ..thrown.into() })?;
-        libraries::load(run)
-    });
-    if let Err(failure) = booted {
-        run.set_outcome(&Err(failure));
+pub fn boot(boot: &Boot) {
+    if let Err(failure) = prepare_image(boot) {
+        boot.failure.keep(&failure);
     }
+}
+
+fn prepare_image(boot: &Boot) -> Result<(), Failure> {
+    engine::boot().map_err(|missing| Failure::new(Kind::Internal, format!("The engine has no {missing}")))?;
+    engine::set_stack_limit(boot.run.limits().stack_bytes());
+    engine::with_session(&boot.run, || {
+        guest::install(boot.modules).map_err(|thrown| Failure { kind: Kind::Internal, ..thrown.into() })?;
+        libraries::load(&boot.run)
+    })
 }
 
 pub fn execute(run: &Run) {

@@ -10,8 +10,8 @@ mod require;
 
 use std::cell::OnceCell;
 
-use crate::engine::{self, Attributes, Js, Value};
-use crate::run::{Settings, Stage, with_run};
+use crate::engine::{self, Attributes, ErrorType, Js, Value, throw};
+use crate::run::Settings;
 pub use apis::host_calls::settle_next as settle_next_host_call;
 use apis::{console, host_calls, utils};
 pub use modules::{compile_once, granted_modules, likely_modules};
@@ -47,18 +47,13 @@ pub fn grant(settings: &Settings) -> Js<()> {
     grants::define_apis(&settings.apis)
 }
 
-/// A built-in by its path from the global object, such as `Array.prototype`. For use before any guest code runs.
+/// A built-in to add methods to, by its path from the global object, such as `Array.prototype`. For use before any
+/// guest code runs. One that is needed later belongs in [`engine::originals`].
 fn built_in(path: &str) -> Js {
-    path.split('.').try_fold(engine::global(), |object, key| object.get(key))
-}
-
-fn is_booting() -> bool {
-    with_run(|run| run.stage() == Stage::Booting)
+    engine::find_built_in(path).ok_or_else(|| throw(ErrorType::Error, format!("The engine has no {path}")))
 }
 
 /// State that must not pass from a boot into the runs that start from its image.
 fn per_run<T: Default + 'static>() -> &'static T {
-    #[derive(Default)]
-    struct WhileBooting<T>(T);
-    if is_booting() { &engine::local::<WhileBooting<T>>().0 } else { engine::local() }
+    engine::session_local()
 }

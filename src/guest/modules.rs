@@ -2,13 +2,12 @@
 //! are likely to need, and restoring it stays cheap.
 
 use std::cell::RefCell;
-use std::sync::OnceLock;
 
 use super::apis::{clone, dayjs, encoding, node, url};
 use super::builtins::intl;
 use crate::engine::{self, Bytecode, ErrorType, Js, Native, Script, Value, throw};
 use crate::run::Settings;
-use crate::slot::outside;
+use crate::slot::Shared;
 
 pub type Natives = &'static [(&'static str, i32, Native)];
 
@@ -44,7 +43,7 @@ static DEFINITIONS: [Definition; 9] = [
     define!("node/axios", node::AXIOS_NATIVES, &["axios"]),
 ];
 
-static BYTECODE: [OnceLock<Bytecode>; DEFINITIONS.len()] = [const { OnceLock::new() }; DEFINITIONS.len()];
+static BYTECODE: [Shared<Bytecode>; DEFINITIONS.len()] = [const { Shared::new() }; DEFINITIONS.len()];
 
 #[derive(Default)]
 struct Loaded(RefCell<[Option<Value>; DEFINITIONS.len()]>);
@@ -79,12 +78,12 @@ pub fn preload(modules: u32) -> Js<()> {
 }
 
 /// Compiles for the first slot that needs the script, and loads that bytecode in every slot.
-pub fn compile_once(cache: &OnceLock<Bytecode>, keep_source: bool, compile: impl FnOnce() -> Js<Script>) -> Js<Script> {
+pub fn compile_once(cache: &Shared<Bytecode>, keep_source: bool, compile: impl FnOnce() -> Js<Script>) -> Js<Script> {
     if let Some(bytecode) = cache.get() {
         return Script::load(bytecode);
     }
     let bytecode = compile()?.to_bytecode(keep_source)?;
-    Script::load(outside(|| cache.get_or_init(|| bytecode.clone())))
+    Script::load(cache.keep(&bytecode))
 }
 
 /// A module's default export.

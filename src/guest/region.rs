@@ -4,9 +4,8 @@ use std::cell::OnceCell;
 
 use jiff::tz::{Offset, TimeZone};
 
-use super::{is_booting, per_run};
+use super::per_run;
 use crate::run::{Region, Run, Service, Settings, with_run};
-use crate::slot::outside;
 use crate::text::Str;
 
 #[derive(Default)]
@@ -22,9 +21,8 @@ fn host_region() -> &'static Region {
         .get_or_init(|| with_run(|run| run.settings().host_region.clone().unwrap_or_else(|| ask(run))))
 }
 
-/// Libraries load under the host's region, since their image serves runs of every region.
 fn chosen(option: fn(&Settings) -> &Option<String>) -> Option<String> {
-    with_run(|run| option(run.settings()).clone()).filter(|_| !is_booting())
+    with_run(|run| option(run.settings()).clone())
 }
 
 pub fn locale() -> &'static str {
@@ -46,11 +44,10 @@ pub fn zone_name() -> &'static str {
 #[inline]
 pub fn with_zone<T>(action: impl FnOnce(&TimeZone) -> T) -> T {
     with_run(|run| {
-        let zone = &run.zones[usize::from(!is_booting())];
-        action(zone.get().unwrap_or_else(|| {
+        action(run.zone.get().unwrap_or_else(|| {
             let name = zone_name();
             // jiff keeps the zones that it has read in a static.
-            outside(|| zone.get_or_init(|| find_zone(name).unwrap_or(TimeZone::UTC)))
+            run.zone.get_or_make_outside(|| find_zone(name).unwrap_or(TimeZone::UTC))
         }))
     })
 }

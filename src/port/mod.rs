@@ -3,7 +3,7 @@
 mod strings;
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use napi::bindgen_prelude::{Either, External, FnArgs, Function, Uint8ArraySlice};
 use napi::threadsafe_function::ThreadsafeFunctionCallMode;
@@ -13,20 +13,27 @@ use serde::Serialize;
 
 use crate::error::Failure;
 use crate::limits::{BUDGET_SHARE, megabytes};
-use crate::run::{Event, Host, Libraries, Library, Mailbox, Payload, Reply, Request, Run, Settings, Stats, Verdict};
+use crate::run::{
+    Event, Libraries, Library, Mailbox, Mailboxes, Payload, Reply, ReplyStatus, Request, Settings, Stats, Ticket,
+};
 use crate::scheduler::{Scheduler, Spawn};
-use crate::slot::{self, sys};
+use crate::slot::{self, Shared};
 use crate::sync::lock;
+use crate::system;
 use crate::text::Text;
 
 /// Numbers runs, hosts and sets of libraries. It stays exact as a JavaScript number.
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 /// Lets an Intl thread find the host that started it.
-static HOSTS: Mutex<Vec<(u64, Weak<Host>)>> = Mutex::new(Vec::new());
+static HOSTS: Mutex<Vec<(u64, Weak<Mailboxes>)>> = Mutex::new(Vec::new());
 
 /// Which of a request's strings have characters above U+00FF.
 const WIDE_CODE: u32 = 1;
 const WIDE_INPUTS: u32 = 2;
+
+/// The host layer gets these two events as it does calls, under numbers that no service has.
+const INTL_WANTED: u32 = 5;
+const ADMITTED: u32 = 6;
 
 /// `(run, output or message, details, logs, durationMs, queuedMs, cpuMs, peakMemoryBytes)`
 type OnSettled<'a> =
@@ -49,8 +56,8 @@ fn next_id() -> u64 {
 
 fn scheduler() -> Result<&'static Scheduler> {
     Ok(Scheduler::get(|| {
-        sys::stay_loaded();
-        let pool = sys::ThreadPool::new()?;
+        system::stay_loaded();
+        let pool = system::ThreadPool::new()?;
         let threads = std::env::var("UV_THREADPOOL_SIZE").map_or(4, |size| size.trim().parse().unwrap_or(1));
         Ok((Box::new(move |job| pool.spawn(job)) as Spawn, threads))
     })?)
@@ -59,7 +66,7 @@ fn scheduler() -> Result<&'static Scheduler> {
 #[napi]
 pub struct Port {
     scheduler: &'static Scheduler,
-    host: Arc<Host>,
+    host: Arc<Mailboxes>,
     mailbox: Arc<Mailbox>,
     id: u64,
     default_budget: usize,
@@ -70,7 +77,7 @@ impl Port {
     /// `wake` is called when events have come and no `collect` is expected.
     #[napi(constructor, catch_unwind)]
     pub fn new(env: Env, wake: Function<(), ()>, usable_memory: f64) -> Result<Self> {
-        let (scheduler, host, id) = (scheduler()?, Arc::new(Host::default()), next_id());
+        let (scheduler, host, id) = (scheduler()?, Arc::new(Mailboxes::default()), next_id());
         listen(&env, &host.own, wake)?;
         lock(&HOSTS).push((id, Arc::downgrade(&host)));
         env.add_env_cleanup_hook(host.clone(), move |host| {
@@ -140,7 +147,7 @@ impl Port {
             libraries: libraries.map(|libraries| Arc::clone(libraries)),
         };
         let budget = limits.total_memory_mb.map_or(self.default_budget, megabytes);
-        self.scheduler.submit(Run::new(id, sandbox, request, self.host.clone(), budget));
+        self.scheduler.submit(Ticket::new(id, sandbox, request, self.host.clone(), budget));
         Ok(id as f64)
     }
 
@@ -165,6 +172,8 @@ impl Port {
                 Event::Call { run, call, service, payload } => {
                     on_call.call((run as f64, call, service as u32, strings::create(env, payload)?).into())?
                 }
+                Event::IntlWanted => on_call.call((0.0, 0, INTL_WANTED, env.create_string("")?).into())?,
+                Event::Admitted { run } => on_call.call((run as f64, 0, ADMITTED, env.create_string("")?).into())?,
                 Event::Settled { run, outcome, logs, stats, .. } => {
                     let (text, is_item, error) = match outcome {
                         Ok(output) => (output.json, output.is_item, None),
@@ -198,9 +207,9 @@ impl Port {
         text: JsString,
         is_wide: bool,
     ) -> Result<()> {
-        let verdict = if is_done { Verdict::Done } else { Verdict::Failed };
+        let status = if is_done { ReplyStatus::Done } else { ReplyStatus::Failed };
         let text: Text = strings::read(text, is_wide)?;
-        self.scheduler.reply(run as u64, Reply { call, verdict, text }, is_answer);
+        self.scheduler.reply(run as u64, Reply { call, status, text }, is_answer);
         Ok(())
     }
 
@@ -229,7 +238,7 @@ impl Port {
     #[napi(catch_unwind)]
     pub fn add_libraries(&self, names: Vec<String>, sources: Vec<String>) -> External<Arc<Libraries>> {
         let list =
-            names.into_iter().zip(sources).map(|(name, source)| Library { name, source, bytecode: OnceLock::new() });
+            names.into_iter().zip(sources).map(|(name, source)| Library { name, source, bytecode: Shared::new() });
         External::new(Arc::new(Libraries { id: next_id(), list: list.collect() }))
     }
 

@@ -5,7 +5,7 @@ use napi::{Env, JsString, JsStringLatin1, JsStringUtf16, Result};
 
 use crate::limits::KIB;
 use crate::run::Payload;
-use crate::slot::sys;
+use crate::system;
 use crate::text::Text;
 
 /// Above this many units, V8 is given the buffer itself.
@@ -13,7 +13,7 @@ const HAND_OVER_FROM: usize = 256 * KIB;
 
 /// Node-API cannot say whether a string fits Latin-1, so the caller does.
 pub fn read(string: JsString, is_wide: bool) -> Result<Text> {
-    if is_wide { sys::utf16_of(string).map(Text::Utf16) } else { sys::latin1_of(string).map(Text::Latin1) }
+    if is_wide { system::utf16_of(string).map(Text::Utf16) } else { system::latin1_of(string).map(Text::Latin1) }
 }
 
 pub fn read_payload(json: Either<JsString, Uint8ArraySlice>, is_wide: bool, is_packed: bool) -> Result<Payload> {

@@ -1,12 +1,11 @@
 //! Events on their way to one JavaScript thread.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Logs, Outcome};
-use crate::slot::Charge;
-use crate::sync::lock;
+use crate::slot::{Charge, Guarded};
 use crate::text::Text;
 
 /// What a run can ask of the host. The host layer knows these by their numbers.
@@ -16,10 +15,6 @@ pub enum Service {
     Http = 2,
     Region = 3,
     Intl = 4,
-    /// A call is waiting for an Intl thread that is not there.
-    StartIntl = 5,
-    /// Not a request: the run has outlived its first slice, and `report_start` asked to be told.
-    Started = 6,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -31,8 +26,25 @@ pub struct Stats {
 }
 
 pub enum Event {
-    Settled { run: u64, outcome: Outcome, logs: Logs, stats: Stats, _held: Charge },
-    Call { run: u64, call: u32, service: Service, payload: Text },
+    Settled {
+        run: u64,
+        outcome: Outcome,
+        logs: Logs,
+        stats: Stats,
+        _held: Charge,
+    },
+    Call {
+        run: u64,
+        call: u32,
+        service: Service,
+        payload: Text,
+    },
+    /// The run has been admitted, and its `report_start` asked for the host to be told.
+    Admitted {
+        run: u64,
+    },
+    /// A question is waiting for an Intl thread that is not there.
+    IntlWanted,
 }
 
 impl Event {
@@ -59,13 +71,13 @@ struct State {
 
 #[derive(Default)]
 pub struct Mailbox {
-    state: Mutex<State>,
+    state: Guarded<State>,
     has_events: AtomicBool,
 }
 
 /// A JavaScript thread's mailbox, and that of the Intl thread that serves its runs.
 #[derive(Default)]
-pub struct Host {
+pub struct Mailboxes {
     pub own: Arc<Mailbox>,
     pub intl: Arc<Mailbox>,
 }
@@ -73,13 +85,14 @@ pub struct Host {
 impl Mailbox {
     /// `wake` is never called once it has been replaced.
     pub fn set_listener(&self, wake: Option<Wake>) {
-        let mut state = lock(&self.state);
-        (state.wake, state.is_polling) = (wake, false);
+        let mut state = self.state.lock();
+        state.wake = wake;
+        state.is_polling = false;
     }
 
     /// Tells whether a thread is listening.
     pub fn post(&self, event: Event) -> bool {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.events.push(event);
         self.has_events.store(true, Ordering::Release);
         if !std::mem::replace(&mut state.is_polling, true) {
@@ -89,7 +102,7 @@ impl Mailbox {
     }
 
     pub fn expect_poll(&self) {
-        lock(&self.state).is_polling = true;
+        self.state.lock().is_polling = true;
     }
 
     pub fn has_events(&self) -> bool {
@@ -97,7 +110,7 @@ impl Mailbox {
     }
 
     pub fn take(&self, will_poll_again: bool) -> Vec<Event> {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.is_polling = will_poll_again;
         self.has_events.store(false, Ordering::Release);
         std::mem::take(&mut state.events)

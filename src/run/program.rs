@@ -1,15 +1,15 @@
 //! Source that has been seen before, with what was made of it. A workflow runs the same code again and again.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::Arc;
 
 use lru::LruCache;
 
-use super::Request;
+use super::{Request, Settings};
 use crate::engine::Bytecode;
 use crate::limits::{KIB, PROGRAM_CACHE_BYTES};
+use crate::slot::{DeepClone, Guarded, Shared};
 use crate::source::{Form, Language, PositionMap, Sites};
-use crate::sync::lock;
 use crate::text::{Str, Text, either_width};
 
 pub struct Program {
@@ -18,11 +18,11 @@ pub struct Program {
     form: Form,
     pub source: String,
     /// The guest modules that the source seems to use, as a bit set.
-    pub modules: OnceLock<u32>,
-    pub positions: OnceLock<PositionMap>,
-    pub bytecode: OnceLock<Bytecode>,
+    pub modules: Shared<u32>,
+    pub positions: Shared<PositionMap>,
+    pub bytecode: Shared<Bytecode>,
     /// Made when an error first needs them.
-    pub sites: OnceLock<Sites>,
+    pub sites: Shared<Sites>,
 }
 
 struct Cache {
@@ -30,15 +30,22 @@ struct Cache {
     bytes: usize,
 }
 
-static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
-static CACHE: LazyLock<Mutex<Cache>> =
-    LazyLock::new(|| Mutex::new(Cache { programs: LruCache::unbounded(), bytes: 0 }));
+static HASHER: Shared<foldhash::fast::RandomState> = Shared::new();
+static CACHE: Shared<Guarded<Cache>> = Shared::new();
+
+impl DeepClone for Bytecode {}
+impl DeepClone for PositionMap {}
+impl DeepClone for Sites {}
 
 impl Program {
-    pub fn of(request: &Request) -> Arc<Self> {
-        let (code, language, form) = (request.code.as_str(), request.settings.language, request.settings.form);
-        let hash = either_width!(Str, code, units => HASHER.hash_one((units, language, form)));
-        let known = lock(&CACHE).programs.get(&hash).cloned();
+    /// Call it outside.
+    pub(super) fn of(request: &Request) -> Arc<Self> {
+        let code = request.code.as_str();
+        let Settings { language, form, .. } = request.settings;
+        let hasher = HASHER.get_or_make_outside(Default::default);
+        let cache = CACHE.get_or_make_outside(|| Guarded::new(Cache { programs: LruCache::unbounded(), bytes: 0 }));
+        let hash = either_width!(Str, code, units => hasher.hash_one((units, language, form)));
+        let known = cache.lock().programs.get(&hash).cloned();
         let is_same = |known: &Arc<Self>| {
             (known.language, known.form) == (language, form) && known.code.as_str().compare(code).is_eq()
         };
@@ -48,12 +55,12 @@ impl Program {
                 language,
                 form,
                 source: code.to_string(),
-                modules: OnceLock::new(),
-                positions: OnceLock::new(),
-                bytecode: OnceLock::new(),
-                sites: OnceLock::new(),
+                modules: Shared::new(),
+                positions: Shared::new(),
+                bytecode: Shared::new(),
+                sites: Shared::new(),
             });
-            lock(&CACHE).insert(hash, program.clone());
+            cache.lock().insert(hash, program.clone());
             program
         })
     }

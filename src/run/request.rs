@@ -1,12 +1,13 @@
 //! What the host asks for.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use crate::boundary::{self, Json, ReadError};
 use crate::engine::{Bytecode, Value};
 use crate::limits::Limits;
+use crate::slot::Shared;
 use crate::source::{Form, Language};
 use crate::text::{Str, Text};
 
@@ -100,5 +101,5 @@ pub struct Libraries {
 pub struct Library {
     pub name: String,
     pub source: String,
-    pub bytecode: OnceLock<Bytecode>,
+    pub bytecode: Shared<Bytecode>,
 }

@@ -17,9 +17,9 @@ use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 
 use crate::error::{Failure, Kind};
-use crate::run::{Host, Reply, Run, Stats, Verdict};
-use crate::slot::sys::RunnerHandle;
+use crate::run::{Mailboxes, Reply, ReplyStatus, Stats, Ticket};
 use crate::sync::lock;
+use crate::system::Interrupter;
 use pool::Pool;
 use queues::Queues;
 use task::{Clock, Phase, Task};
@@ -28,15 +28,15 @@ use task::{Clock, Phase, Task};
 pub type Spawn = Box<dyn Fn(fn()) + Send + Sync>;
 
 struct Running {
-    run: Arc<Run>,
+    ticket: Arc<Ticket>,
     clock: Clock,
-    thread: RunnerHandle,
+    thread: Interrupter,
     slice_end: Instant,
 }
 
 #[derive(Default)]
 struct State {
-    runs: FxHashMap<u64, Arc<Run>>,
+    runs: FxHashMap<u64, Arc<Ticket>>,
     queues: Queues,
     running: Vec<Running>,
     /// Started or queued in libuv.
@@ -96,10 +96,10 @@ impl Scheduler {
     }
 
     /// The run's mailbox gets exactly one `Settled` event for it.
-    pub fn submit(&self, run: Run) {
+    pub fn submit(&self, run: Ticket) {
         let limits = *run.limits();
-        let refuse = |run: &Run, failure| run.settle(Err(failure), Stats::default());
-        if run.request.code.as_str().exceeds(limits.max_source_bytes) {
+        let refuse = |run: &Ticket, failure| run.settle(Err(failure), Stats::default());
+        if run.run.request.code.as_str().exceeds(limits.max_source_bytes) {
             return refuse(&run, Failure::source_too_large(limits.max_source_bytes));
         }
         if !run.charge_request() {
@@ -129,21 +129,21 @@ impl Scheduler {
 
     pub fn abort(&self, run: u64) {
         let state = lock(&self.state);
-        state.runs.get(&run).into_iter().for_each(|run| run.doom(Failure::aborted()));
+        state.runs.get(&run).into_iter().for_each(|run| run.doom(&Failure::aborted()));
         self.sweep_soon(state);
     }
 
-    pub fn abort_all(&self, host: &Arc<Host>) {
-        self.runs_of(host).iter().for_each(|run| run.doom(Failure::aborted()));
+    pub fn abort_all(&self, host: &Arc<Mailboxes>) {
+        self.runs_of(host).iter().for_each(|run| run.doom(&Failure::aborted()));
         self.sweep_soon(lock(&self.state));
     }
 
     /// Tells the runs that wait for the host's Intl thread that it is gone.
-    pub fn lose_intl_questions(&self, host: &Arc<Host>, reason: &str) {
+    pub fn lose_intl_questions(&self, host: &Arc<Mailboxes>, reason: &str) {
         host.intl.take(false);
         for run in self.runs_of(host) {
             if let Some(call) = run.intl_question() {
-                self.reply(run.id, Reply { call, verdict: Verdict::Lost, text: reason.into() }, true);
+                self.reply(run.id, Reply { call, status: ReplyStatus::Lost, text: reason.into() }, true);
             }
         }
     }
@@ -153,12 +153,12 @@ impl Scheduler {
         self.pool.forget_libraries(id);
     }
 
-    pub fn census(&self, host: &Arc<Host>, sandbox: u32) -> Census {
+    pub fn census(&self, host: &Arc<Mailboxes>, sandbox: u32) -> Census {
         let state = lock(&self.state);
-        let held = state.queues.tasks().map(|task| (&task.run, task.clock.phase));
-        let all = held.chain(state.running.iter().map(|running| (&running.run, Phase::Running)));
+        let held = state.queues.tasks().map(|task| (&task.ticket, task.clock.phase));
+        let all = held.chain(state.running.iter().map(|running| (&running.ticket, Phase::Running)));
         let mut census = Census::default();
-        for (_, phase) in all.filter(|(run, _)| run.sandbox == sandbox && Arc::ptr_eq(&run.host, host)) {
+        for (_, phase) in all.filter(|(run, _)| run.sandbox == sandbox && run.reports_to(host)) {
             *match phase {
                 Phase::Running => &mut census.running,
                 Phase::Waiting => &mut census.waiting,
@@ -168,8 +168,8 @@ impl Scheduler {
         census
     }
 
-    fn runs_of(&self, host: &Arc<Host>) -> Vec<Arc<Run>> {
-        lock(&self.state).runs.values().filter(|run| Arc::ptr_eq(&run.host, host)).cloned().collect()
+    fn runs_of(&self, host: &Arc<Mailboxes>) -> Vec<Arc<Ticket>> {
+        lock(&self.state).runs.values().filter(|run| run.reports_to(host)).cloned().collect()
     }
 
     fn sweep_soon(&self, mut state: std::sync::MutexGuard<State>) {

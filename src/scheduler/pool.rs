@@ -19,7 +19,7 @@ const UNTRIMMED: usize = 2;
 
 pub struct PooledSlot {
     pub slot: Slot,
-    key: ImageKey,
+    pub key: ImageKey,
     capacity: usize,
 }
 

@@ -12,9 +12,9 @@ use super::task::{Phase, Task};
 use super::{Running, Scheduler, State};
 use crate::error::Failure;
 use crate::limits::MIB;
-use crate::run::{Outcome, Stage};
-use crate::slot::sys::Runner;
+use crate::run::Outcome;
 use crate::sync::lock;
+use crate::system::SlotThread;
 
 /// Waking a thread costs several small calls, so an idle pump looks out for the next one this long.
 const LINGER: Duration = Duration::from_micros(150);
@@ -23,7 +23,7 @@ type Locked<'a> = MutexGuard<'a, State>;
 
 impl Scheduler {
     pub(super) fn pump(&self) {
-        let thread = Runner::enter();
+        let thread = SlotThread::enter();
         crate::source::warm_up();
         let retire_at = Instant::now() + self.pump_lifetime;
         let mut state = lock(&self.state);
@@ -74,17 +74,23 @@ impl Scheduler {
         &'a self,
         mut state: Locked<'a>,
         mut task: Box<Task>,
-        thread: &Runner,
+        thread: &SlotThread,
         start: Instant,
     ) -> Locked<'a> {
         let was_short = task.is_short();
         task.clock.enter(Phase::Running, start);
         if task.slot.as_ref().is_some_and(|held| held.slot.is_idle()) {
-            // The boot is over. The stage changes here, so that the watchdog never sees it with the boot's clock.
-            task.run.set_stage(Stage::Main);
+            // The boot is over. That is noted here, under the lock, so that the watchdog never
+            // measures the boot's time against the run's limit.
+            task.ticket.set_waiting_for_boot(false);
         }
-        let slice_end = (start + task.credit).min(task.clock.expiry(&task.run));
-        state.running.push(Running { run: task.run.clone(), clock: task.clock, thread: thread.handle(), slice_end });
+        let slice_end = (start + task.credit).min(task.clock.expiry(&task.ticket));
+        state.running.push(Running {
+            ticket: task.ticket.clone(),
+            clock: task.clock,
+            thread: thread.interrupter(),
+            slice_end,
+        });
         drop(state);
 
         let turn = catch_unwind(AssertUnwindSafe(|| run_slice(&mut task, &self.pool, thread, slice_end)));
@@ -92,7 +98,7 @@ impl Scheduler {
 
         let mut state = lock(&self.state);
         let now = Instant::now();
-        state.running.retain(|running| running.run.id != task.run.id);
+        state.running.retain(|running| running.ticket.id != task.ticket.id);
         state.queues.account(was_short, now - start);
         task.clock.enter(Phase::Running, now);
         task.credit = if now >= slice_end { Duration::ZERO } else { slice_end - now };
@@ -100,14 +106,14 @@ impl Scheduler {
             Turn::Over(outcome) => return self.finish(state, task, outcome, now),
             turn => turn,
         };
-        if let Some(failure) = task.clock.verdict(&task.run, now).cloned() {
+        if let Some(failure) = task.clock.reason_to_end(&task.ticket, now).cloned() {
             return self.finish(state, task, Err(failure), now);
         }
         let must_be_admitted = !task.is_short() || matches!(turn, Turn::Committing);
         let wants_to_stay = must_be_admitted || matches!(turn, Turn::Waiting);
         if wants_to_stay && !state.queues.try_admit(&task) && must_be_admitted {
             state.queues.put_aside(task, now);
-        } else if matches!(turn, Turn::Waiting) && !task.run.has_news() {
+        } else if matches!(turn, Turn::Waiting) && !task.ticket.has_news() {
             state.queues.park(task, now);
         } else {
             state.queues.push(task, now);
@@ -119,12 +125,12 @@ impl Scheduler {
     /// The host hears first. The reset overlaps with its reading of the result.
     fn finish<'a>(&'a self, mut state: Locked<'a>, mut task: Box<Task>, outcome: Outcome, now: Instant) -> Locked<'a> {
         state.queues.retire(&task);
-        state.runs.remove(&task.run.id);
+        state.runs.remove(&task.ticket.id);
         // After a quick reset this pump is back sooner than another could wake.
         let is_quick = task.clock.stats.peak_memory < 16 * MIB;
         state.free_pumps += usize::from(is_quick);
         drop(state);
-        task.clock.settle(&task.run, outcome, now);
+        task.clock.settle(&task.ticket, outcome, now);
         let slot = task.slot.take();
         drop(task);
         let mut state = self.clean(slot);

@@ -5,7 +5,7 @@
 //! Slots are bounded, and long runs may hold all but a reserve. A run that starts in the reserve and turns out long, or
 //! wants to call the host, is put aside and started again later. It has had no effects, so nobody can tell.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
@@ -30,6 +30,8 @@ pub struct Queues {
     long: VecDeque<Box<Task>>,
     put_aside: VecDeque<Box<Task>>,
     waiting: FxHashMap<u64, Box<Task>>,
+    /// The waiting runs that have a time to be woken at.
+    sleepers: BTreeSet<(Instant, u64)>,
     pub dirty: Vec<PooledSlot>,
     /// Slots held by runs, or not yet cleaned.
     pub slots_in_use: usize,
@@ -43,7 +45,7 @@ pub struct Queues {
 
 /// How many runs may be admitted: few enough that their images alone leave most of the budget free.
 fn admission_limit(task: &Task) -> usize {
-    (task.run.budget / (2 * MIB)).clamp(8, MAX_SLOTS - MAX_IDLE_SLOTS - 2 * RESERVED_SLOTS)
+    (task.ticket.budget / (2 * MIB)).clamp(8, MAX_SLOTS - MAX_IDLE_SLOTS - 2 * RESERVED_SLOTS)
 }
 
 impl Queues {
@@ -104,20 +106,20 @@ impl Queues {
 
     fn admit(&mut self, task: &Task) {
         self.admitted += 1;
-        task.run.admit();
+        task.ticket.admit();
     }
 
     /// Lets the task keep its slot to the end, if there is room and nobody put aside earlier is owed it.
     pub fn try_admit(&mut self, task: &Task) -> bool {
-        if !task.run.is_admitted() && !self.is_room_owed() && self.admitted < admission_limit(task) {
+        if !task.ticket.is_admitted() && !self.is_room_owed() && self.admitted < admission_limit(task) {
             self.admit(task);
         }
-        task.run.is_admitted()
+        task.ticket.is_admitted()
     }
 
     /// Notes that the task is giving up its slot, which stays in use until it is clean.
     pub fn retire(&mut self, task: &Task) {
-        self.admitted -= usize::from(task.run.is_admitted());
+        self.admitted -= usize::from(task.ticket.is_admitted());
     }
 
     pub fn account(&mut self, was_short: bool, time: Duration) {
@@ -132,7 +134,7 @@ impl Queues {
 
     fn enter(&mut self, task: &mut Task, phase: Phase, now: Instant) {
         task.clock.enter(phase, now);
-        let expiry = if task.run.doomed().is_some() { now } else { task.clock.expiry(&task.run) };
+        let expiry = if task.ticket.doomed().is_some() { now } else { task.clock.expiry(&task.ticket) };
         self.expire_by(expiry);
     }
 
@@ -158,7 +160,7 @@ impl Queues {
     pub fn put_aside(&mut self, mut task: Box<Task>, now: Instant) {
         self.enter(&mut task, Phase::Queued, now);
         task.clock.restart();
-        task.run.forget_attempt();
+        task.ticket.forget_attempt();
         (task.is_started, task.credit) = (false, SLICE);
         self.dirty.extend(task.slot.take());
         // Those with a smaller budget go behind, where they cannot hold up runs that there is room for.
@@ -168,12 +170,32 @@ impl Queues {
 
     pub fn park(&mut self, mut task: Box<Task>, now: Instant) {
         self.enter(&mut task, Phase::Waiting, now);
-        self.waiting.insert(task.run.id, task);
+        task.wake_at = task.ticket.take_wake_time();
+        self.sleepers.extend(task.wake_at.map(|time| (time, task.ticket.id)));
+        self.waiting.insert(task.ticket.id, task);
     }
 
     pub fn wake(&mut self, run: u64, now: Instant) {
-        if let Some(task) = self.waiting.remove(&run) {
+        if let Some(mut task) = self.waiting.remove(&run) {
+            self.stop_sleeping(&mut task);
             self.push(task, now);
+        }
+    }
+
+    fn stop_sleeping(&mut self, task: &mut Task) {
+        if let Some(time) = task.wake_at.take() {
+            self.sleepers.remove(&(time, task.ticket.id));
+        }
+    }
+
+    /// Wakes the sleepers whose time has come, and tells when the next one's does.
+    pub fn wake_sleepers(&mut self, now: Instant) -> Option<Instant> {
+        loop {
+            let &(time, run) = self.sleepers.first()?;
+            if time > now {
+                return Some(time);
+            }
+            self.wake(run, now);
         }
     }
 
@@ -184,7 +206,7 @@ impl Queues {
 
     /// Removes the tasks that must end. Their slots become dirty ones.
     pub fn take_ended(&mut self, now: Instant) -> Vec<Task> {
-        let must_end = |task: &Task| task.clock.verdict(&task.run, now).is_some();
+        let must_end = |task: &Task| task.clock.reason_to_end(&task.ticket, now).is_some();
         let mut ended: Vec<_> = self.waiting.extract_if(|_, task| must_end(task)).map(|(_, task)| *task).collect();
         for queue in [&mut self.new, &mut self.short, &mut self.long, &mut self.put_aside] {
             let (over, rest): (VecDeque<_>, _) = queue.drain(..).partition(|task| must_end(task));
@@ -192,10 +214,11 @@ impl Queues {
             ended.extend(over.into_iter().map(|task| *task));
         }
         for task in &mut ended {
+            self.stop_sleeping(task);
             self.retire(task);
             self.dirty.extend(task.slot.take());
         }
-        self.next_expiry = self.tasks().map(|task| task.clock.expiry(&task.run)).min();
+        self.next_expiry = self.tasks().map(|task| task.clock.expiry(&task.ticket)).min();
         ended
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::pool::PooledSlot;
 use crate::error::{Failure, Kind};
 use crate::limits::milliseconds;
-use crate::run::{Outcome, Run, Stage, Stats};
+use crate::run::{Boot, Outcome, Stats, Ticket};
 
 /// How long a run keeps a thread before others get their turn.
 pub const SLICE: Duration = Duration::from_millis(2);
@@ -53,7 +53,7 @@ impl Clock {
     }
 
     /// When the run is out of time, if it stays in this phase.
-    pub fn expiry(&self, run: &Run) -> Instant {
+    pub fn expiry(&self, run: &Ticket) -> Instant {
         self.since
             + match self.phase {
                 Phase::Queued => milliseconds(run.limits().max_queue_ms).saturating_sub(self.stats.queued).max(SLICE),
@@ -62,9 +62,9 @@ impl Clock {
     }
 
     /// Why the run must end now, if it must.
-    pub fn verdict<'a>(&self, run: &'a Run, now: Instant) -> Option<&'a Failure> {
+    pub fn reason_to_end<'a>(&self, run: &'a Ticket, now: Instant) -> Option<&'a Failure> {
         if run.doomed().is_none() && now >= self.expiry(run) {
-            run.doom(if self.phase == Phase::Queued {
+            run.doom(&if self.phase == Phase::Queued {
                 let limit = format!("{} ms", run.limits().max_queue_ms);
                 Failure::over_limit(Kind::Overloaded, "The run waited too long for a thread", "maxQueueMs", limit)
             } else {
@@ -74,28 +74,40 @@ impl Clock {
         run.doomed()
     }
 
-    pub fn settle(mut self, run: &Run, outcome: Outcome, now: Instant) {
+    pub fn settle(mut self, run: &Ticket, outcome: Outcome, now: Instant) {
         self.enter(self.phase, now);
         run.settle(outcome, self.stats);
     }
 }
 
 pub struct Task {
-    pub run: Arc<Run>,
+    pub ticket: Arc<Ticket>,
     pub clock: Clock,
     pub slot: Option<PooledSlot>,
+    /// What is running in the slot, while that has no image yet.
+    pub boot: Option<Arc<Boot>>,
     /// Counted among the slots in use, even if it has yet to get one.
     pub is_started: bool,
+    /// When it is to be woken, while it sleeps.
+    pub wake_at: Option<Instant>,
     /// What is left of its slice.
     pub credit: Duration,
 }
 
 impl Task {
-    pub fn new(run: Arc<Run>, now: Instant) -> Box<Self> {
-        Box::new(Self { run, clock: Clock::new(now), slot: None, is_started: false, credit: SHORT })
+    pub fn new(ticket: Arc<Ticket>, now: Instant) -> Box<Self> {
+        Box::new(Self {
+            ticket,
+            boot: None,
+            clock: Clock::new(now),
+            slot: None,
+            is_started: false,
+            wake_at: None,
+            credit: SHORT,
+        })
     }
 
     pub fn is_short(&self) -> bool {
-        self.clock.stats.cpu < if self.run.stage() == Stage::Booting { SHORT_BOOT } else { SHORT }
+        self.clock.stats.cpu < if self.ticket.is_waiting_for_boot() { SHORT_BOOT } else { SHORT }
     }
 }

@@ -10,7 +10,7 @@ use crate::run::{Event, Payload, Request, Service};
 fn execute(code: &str, settings: &str, on_call: fn(&str) -> String) -> Result<String, Kind> {
     static IDS: AtomicU64 = AtomicU64::new(1);
     let scheduler = Scheduler::get(|| Ok((Box::new(|job| drop(std::thread::spawn(job))) as Spawn, 4))).unwrap();
-    let (host, (wake, woken)) = (Arc::new(Host::default()), mpsc::channel());
+    let (host, (wake, woken)) = (Arc::new(Mailboxes::default()), mpsc::channel());
     host.own.set_listener(Some(Box::new(move || wake.send(()).unwrap_or_default())));
     let request = Request {
         code: code.into(),
@@ -19,7 +19,7 @@ fn execute(code: &str, settings: &str, on_call: fn(&str) -> String) -> Result<St
         settings: serde_json::from_str(settings).unwrap(),
         libraries: None,
     };
-    scheduler.submit(Run::new(IDS.fetch_add(1, Ordering::Relaxed), 0, request, host.clone(), usize::MAX));
+    scheduler.submit(Ticket::new(IDS.fetch_add(1, Ordering::Relaxed), 0, request, host.clone(), usize::MAX));
     for event in woken.iter().flat_map(|()| host.own.take(false)) {
         match event {
             Event::Settled { outcome, .. } => {
@@ -28,8 +28,9 @@ fn execute(code: &str, settings: &str, on_call: fn(&str) -> String) -> Result<St
             Event::Call { run, call, service, payload } => {
                 assert_eq!(service, Service::HostFunction);
                 let text = on_call(&payload.as_str().to_utf8()).as_str().into();
-                scheduler.reply(run, Reply { call, verdict: Verdict::Done, text }, false);
+                scheduler.reply(run, Reply { call, status: ReplyStatus::Done, text }, false);
             }
+            Event::Admitted { .. } | Event::IntlWanted => unreachable!("nothing here asks for these"),
         }
     }
     unreachable!("the listener outlives the loop")

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::Scheduler;
 use super::task::SLICE;
-use crate::slot::sys::RESUMES_AFTER_INTERRUPT;
 use crate::sync::lock;
+use crate::system::RESUMES_AFTER_INTERRUPT;
 
 /// The engine normally polls well within this of a slice's end.
 const GRACE: Duration = Duration::from_micros(300);
@@ -45,21 +45,21 @@ impl Scheduler {
         let now = Instant::now();
         // A pump leaves this list under the lock, so each thread here is still a runner.
         for running in state.running.iter().filter(|running| now > running.slice_end + GRACE) {
-            let verdict = running.clock.verdict(&running.run, now);
+            let verdict = running.clock.reason_to_end(&running.ticket, now);
             if RESUMES_AFTER_INTERRUPT || verdict.is_some() {
                 running.thread.interrupt();
             }
             if let Some(failure) = verdict.filter(|_| now > running.slice_end + STUCK_AFTER) {
-                running.clock.settle(&running.run, Err(failure.clone()), now);
+                running.clock.settle(&running.ticket, Err(failure.clone()), now);
             }
         }
         if state.queues.next_expiry.is_some_and(|expiry| now >= expiry) {
             let ended = state.queues.take_ended(now);
-            ended.iter().for_each(|task| drop(state.runs.remove(&task.run.id)));
+            ended.iter().for_each(|task| drop(state.runs.remove(&task.ticket.id)));
             drop(state);
             for task in ended {
-                let failure = task.run.doomed().expect("it has a verdict").clone();
-                task.clock.settle(&task.run, Err(failure), now);
+                let failure = task.ticket.doomed().expect("it has a verdict").clone();
+                task.clock.settle(&task.ticket, Err(failure), now);
             }
             state = lock(&self.state);
         }
@@ -71,12 +71,14 @@ impl Scheduler {
             state = self.clean(Some(slot));
             self.add_pumps(&mut state);
         }
+        let next_wake = state.queues.wake_sleepers(now);
         self.add_pumps(&mut state);
         state.is_watching = state.pumps > 0;
         if state.is_watching {
             Some(now + SLICE / 2)
         } else {
-            state.queues.next_expiry.filter(|_| !state.runs.is_empty())
+            let next_expiry = state.queues.next_expiry.filter(|_| !state.runs.is_empty());
+            next_expiry.into_iter().chain(next_wake).min()
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-use super::control::{Control, outside};
+use super::control::{Control, step_outside};
 use super::heap::Heap;
 
 struct SlotOrSystem;
@@ -13,7 +13,7 @@ static ALLOCATOR: SlotOrSystem = SlotOrSystem;
 
 #[inline]
 fn heap_for_new_blocks() -> Option<&'static Heap> {
-    Control::current().filter(|control| !control.is_held()).map(|control| &control.heap)
+    Control::inside().map(|control| &control.heap)
 }
 
 #[inline]
@@ -39,7 +39,7 @@ unsafe impl GlobalAlloc for SlotOrSystem {
             // SAFETY: the block came from this heap, with this size.
             Some(heap) => unsafe { heap.free(block, layout.size()) },
             // SAFETY: the block came from the system, with this layout.
-            None => outside(|| unsafe { System.dealloc(block, layout) }),
+            None => step_outside(|| unsafe { System.dealloc(block, layout) }),
         }
     }
 
@@ -59,7 +59,7 @@ unsafe impl GlobalAlloc for SlotOrSystem {
                 moved
             },
             // SAFETY: the block came from the system, with this layout.
-            None => outside(|| unsafe { System.realloc(block, layout, size) }),
+            None => step_outside(|| unsafe { System.realloc(block, layout, size) }),
         }
     }
 }

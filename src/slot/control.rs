@@ -1,5 +1,6 @@
 //! What inside code can ask of its slot: to step outside, to pause, or to end.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering, compiler_fence};
 use std::time::Instant;
@@ -14,7 +15,7 @@ use crate::limits::KIB;
 /// Outside code may hold locks, so it must never be the one that reaches the guard page.
 const STACK_FOR_OUTSIDE: usize = 256 * KIB;
 
-pub(super) struct Control {
+pub struct Control {
     pub heap: Heap,
     /// Above zero the code is outside or switching stacks: it allocates from the system and cannot be interrupted.
     holds: AtomicU32,
@@ -24,6 +25,8 @@ pub(super) struct Control {
     stack_floor: usize,
     /// The stack pointer at the last pause.
     pub paused_at: Cell<usize>,
+    /// What [`super::copy_in`] is copying.
+    pub parcel: Cell<Option<Box<dyn Any>>>,
 }
 
 impl Control {
@@ -36,6 +39,7 @@ impl Control {
             slice_end: Cell::new(Instant::now()),
             stack_floor,
             paused_at: Cell::new(0),
+            parcel: Cell::new(None),
         }
     }
 
@@ -43,6 +47,12 @@ impl Control {
     #[inline]
     pub fn current() -> Option<&'static Self> {
         stack::control_at(stack::pointer())
+    }
+
+    /// The slot that this code runs on, unless it has stepped outside.
+    #[inline]
+    pub fn inside() -> Option<&'static Self> {
+        Self::current().filter(|control| !control.is_held())
     }
 
     pub fn prepare(&self, trap: CoroutineTrapHandler<Stop>) {
@@ -107,11 +117,10 @@ impl Control {
     }
 }
 
-/// Runs `action` as ordinary code: it allocates from the system and is not interrupted, so it must be brief.
-/// It must not call the engine.
+/// [`super::outside`] without the bounds that keep the slot's rules, which are then up to the caller.
 #[inline]
-pub fn outside<T>(action: impl FnOnce() -> T) -> T {
-    let Some(control) = Control::current().filter(|control| !control.is_held()) else { return action() };
+pub(super) fn step_outside<T>(action: impl FnOnce() -> T) -> T {
+    let Some(control) = Control::inside() else { return action() };
     if stack::pointer() < control.stack_floor + STACK_FOR_OUTSIDE {
         end(Ending::Stack);
     }

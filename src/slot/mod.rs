@@ -2,18 +2,19 @@
 //!
 //! Code on a slot's stack is *inside*. There every allocation, Rust's as much as the engine's, comes from the slot's
 //! heap, and the code may be suspended, moved to another thread or dropped at any instruction. So inside code obeys
-//! two rules, which the compiler cannot check:
+//! two rules:
 //!
-//! 1. It touches locks, thread-locals, lazy statics and anything else that outlives the run only within [`outside`].
+//! 1. It touches locks, thread-locals and lazy statics only within [`outside`]. `clippy.toml` refuses the usual ones,
+//!    but cannot see those in a dependency.
 //! 2. Nothing allocated inside is stored outside, and nothing allocated outside is owned by inside code. Data crosses
-//!    by being copied.
+//!    through [`Shared`], [`Guarded`] and [`copy_in`], which copy it.
 
 mod allocator;
 mod budget;
-mod control;
+pub(crate) mod control;
+mod crossing;
 mod heap;
 mod stack;
-pub mod sys;
 
 use std::any::Any;
 use std::io;
@@ -25,9 +26,12 @@ use corosensei::{Coroutine, CoroutineResult};
 
 pub use budget::{Charge, memory_in_use, on_shortage};
 use control::Control;
-pub use control::{end, outside, pause, tick};
+pub use control::{end, pause, tick};
+pub use crossing::{DeepClone, Guarded, Shared, copy_in, fill_random, outside};
 pub use heap::{Allowance, Heap};
 use stack::Stack;
+
+use crate::system;
 
 /// Why control came back from a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +79,7 @@ impl Slot {
     pub fn new(memory_limit: usize) -> io::Result<Self> {
         static HANDLERS: Once = Once::new();
         HANDLERS.call_once(|| {
-            sys::install_handlers();
+            system::install_handlers();
             control::install_panic_hook();
         });
         let stack = Stack::new()?;
@@ -107,8 +111,8 @@ impl Slot {
     }
 
     /// Runs until the body stops or, if it calls [`tick`] or is interrupted, until `slice_end`.
-    /// Takes the thread's [`sys::Runner`] as proof that faults and interrupts can be handled on it.
-    pub fn resume(&mut self, _thread: &sys::Runner, slice_end: Instant) -> Stop {
+    /// Takes the thread's [`system::SlotThread`] as proof that faults and interrupts can be handled on it.
+    pub fn resume(&mut self, _thread: &system::SlotThread, slice_end: Instant) -> Stop {
         let coroutine = self.coroutine.as_mut().filter(|_| self.resumable).expect("the slot has a body to resume");
         self.control.set_slice_end(slice_end);
         let (CoroutineResult::Yield(stop) | CoroutineResult::Return(stop)) = coroutine.resume(());
@@ -162,6 +166,7 @@ impl Slot {
             // SAFETY: what the frames own lives in the slot's heap (rule 2), so skipping their destructors loses nothing.
             unsafe { coroutine.force_reset() };
         }
+        self.control.parcel.take();
         self.context = None;
     }
 }

@@ -14,8 +14,8 @@ use corosensei::stack::StackPointer;
 
 use super::budget::Charge;
 use super::control::Control;
-use super::sys;
 use crate::limits::{KIB, MAX_SLOTS, MIB};
+use crate::system;
 
 const STRIDE: usize = 64 * MIB;
 /// Larger than any frame that is made without probes or a check.
@@ -54,7 +54,7 @@ impl Stack {
         let free = match &mut *guard {
             Some(free) => free,
             None => {
-                START.store(sys::reserve(MAX_SLOTS * STRIDE)? as usize, Ordering::Relaxed);
+                START.store(system::reserve(MAX_SLOTS * STRIDE)? as usize, Ordering::Relaxed);
                 guard.insert((0..MAX_SLOTS).rev().collect())
             }
         };
@@ -62,7 +62,7 @@ impl Stack {
         drop(guard);
         let stack = Self { index, charge: Charge::default() };
         // SAFETY: the index is ours alone, and the range lies in the reservation.
-        unsafe { sys::commit_stack(stack.floor() as *mut u8, STRIDE - GUARD, WARM)? };
+        unsafe { system::commit_stack(stack.floor() as *mut u8, STRIDE - GUARD, WARM)? };
         Ok(stack)
     }
 
@@ -88,7 +88,7 @@ impl Stack {
     pub fn settle_at(&mut self, stack_pointer: usize, budget: usize) -> bool {
         let kept = (self.base() - stack_pointer + MARGIN).next_multiple_of(MARGIN).clamp(WARM, STRIDE - GUARD);
         // SAFETY: the body is paused, and all that it has on the stack lies in the part that is kept.
-        unsafe { sys::shrink_stack(self.floor() as *mut u8, STRIDE - GUARD - kept) };
+        unsafe { system::shrink_stack(self.floor() as *mut u8, STRIDE - GUARD - kept) };
         self.charge.set(self.charge.bytes().min(kept - WARM));
         self.charge.raise(kept - WARM, budget)
     }
@@ -96,7 +96,7 @@ impl Stack {
     /// Its slot has no coroutine.
     pub fn reset(&mut self) {
         // SAFETY: nothing is on the stack.
-        unsafe { sys::reset_stack(self.floor() as *mut u8, STRIDE - GUARD, WARM) };
+        unsafe { system::reset_stack(self.floor() as *mut u8, STRIDE - GUARD, WARM) };
         self.charge.set(0);
     }
 }
@@ -105,7 +105,7 @@ impl Drop for Stack {
     fn drop(&mut self) {
         self.reset();
         // SAFETY: the warm part is committed, and nothing is on it.
-        unsafe { sys::discard((self.base() - WARM) as *mut u8, WARM) };
+        unsafe { system::discard((self.base() - WARM) as *mut u8, WARM) };
         CONTROLS[self.index].store(null_mut(), Ordering::Relaxed);
         FREE.lock().unwrap_or_else(std::sync::PoisonError::into_inner).get_or_insert_default().push(self.index);
     }

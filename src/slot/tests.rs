@@ -3,14 +3,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use super::sys::Runner;
 use super::*;
 use crate::limits::MIB;
+use crate::system::SlotThread;
 
 const ALLOWANCE: Allowance = Allowance { limit: 16 * MIB, budget: usize::MAX };
 
 fn resume(slot: &mut Slot) -> Stop {
-    slot.resume(&Runner::enter(), Instant::now() + Duration::from_secs(60))
+    slot.resume(&SlotThread::enter(), Instant::now() + Duration::from_secs(60))
 }
 
 /// Its image holds one counter, at the root.
@@ -28,7 +28,10 @@ fn counter() -> &'static AtomicUsize {
 }
 
 /// Runs `body` on a new slot, and gives a copy of its result.
-pub fn inside_with<T: Clone + Send + 'static>(argument: &str, body: impl Fn(&str) -> T + Send + Sync + 'static) -> T {
+pub fn inside_with<T: Clone + Send + Sync + 'static>(
+    argument: &str,
+    body: impl Fn(&str) -> T + Send + Sync + 'static,
+) -> T {
     let mut slot = Slot::new(ALLOWANCE.limit).unwrap();
     let shared = Arc::new((body, argument.to_owned(), Mutex::new(None)));
     slot.start(ALLOWANCE, shared.clone(), |(body, argument, report)| {
@@ -85,13 +88,28 @@ fn every_way_of_stopping_resets_to_the_image_and_zeroes() {
 #[test]
 fn only_inside_code_allocates_from_the_slot() {
     let check = || {
-        let (own, system) = (Box::into_raw(Box::new(1_u8)), outside(|| Box::into_raw(Box::new(1_u8))));
+        let (own, system) = (Box::into_raw(Box::new(1_u8)), control::step_outside(|| Box::into_raw(Box::new(1_u8))));
         let places = [own, system].map(|block| heap().contains(block));
         // SAFETY: both came from `Box::into_raw`.
         drop(unsafe { [Box::from_raw(own), Box::from_raw(system)] });
         if places == [true, false] { Ok(()) } else { Err(format!("{places:?}")) }
     };
     assert_eq!(inside(check), Ok(()));
+}
+
+#[test]
+fn crossings_copy_to_the_right_side() {
+    static SHARED: Shared<String> = Shared::new();
+    static GUARDED: Guarded<String> = Guarded::new(String::new());
+    let is_in_slot = |text: &str| heap().contains(text.as_ptr().cast_mut());
+    let places = inside_with("text", move |argument| {
+        let own = argument.to_owned();
+        GUARDED.with(|kept| kept.clone_from(&own));
+        let fetched = GUARDED.fetch(std::mem::take);
+        [is_in_slot(&own), is_in_slot(SHARED.keep(&own)), is_in_slot(&fetched), fetched == own]
+    });
+    assert_eq!(places, [true, false, true, true]);
+    assert_eq!(SHARED.get().map(String::as_str), Some("text"));
 }
 
 #[test]
@@ -120,8 +138,8 @@ fn a_body_that_never_polls_is_interrupted_and_goes_on_on_other_threads() {
             let (handles, handle) = std::sync::mpsc::channel();
             let slot = &mut slot;
             let worker = scope.spawn(move || {
-                let thread = Runner::enter();
-                handles.send(thread.handle()).unwrap();
+                let thread = SlotThread::enter();
+                handles.send(thread.interrupter()).unwrap();
                 slot.resume(&thread, Instant::now())
             });
             let handle = handle.recv().unwrap();

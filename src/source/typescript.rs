@@ -1,6 +1,5 @@
 //! Compiles TypeScript to JavaScript of the same edition, with its exports left in.
 
-use std::hash::RandomState;
 use std::path::Path;
 
 use oxc::allocator::Allocator;
@@ -19,8 +18,9 @@ const FILE_NAME: &str = "code.ts";
 ///
 /// oxc's transformer makes one map with std's hasher, whose seed is a thread-local that the system
 /// fills on first use. After that, making a map only adds one to it, with no lock and no allocation.
+#[expect(clippy::disallowed_types, reason = "it sets the thread-local up before any slot needs it")]
 pub fn warm_up() {
-    std::hint::black_box(RandomState::new());
+    std::hint::black_box(std::hash::RandomState::new());
 }
 
 pub fn compile<'a>(allocator: &'a Allocator, mut program: Program<'a>) -> Result<(String, OffsetMap), Problem> {

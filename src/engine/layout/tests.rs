@@ -13,7 +13,7 @@ fn eval(source: &str) -> Js {
 }
 
 fn expect(checks: fn() -> Js<Checks>) -> Result<(), String> {
-    engine::boot();
+    engine::boot().unwrap();
     let checks = checks().map_err(|thrown| thrown.catch().to_utf8().unwrap_or_default())?;
     checks.into_iter().find(|(_, holds)| !holds).map_or(Ok(()), |(name, _)| Err(name.to_owned()))
 }

@@ -1,7 +1,5 @@
 //! The guest's `JSON`, on the boundary's reader and writer: they are faster than the engine's, and have V8's messages.
 
-use std::cell::OnceCell;
-
 use crate::boundary::{self, Json, ReadError, Style};
 use crate::engine::{self, Args, Atom, Class, ErrorType, Js, Type, Value};
 use crate::guest::built_in;
@@ -10,12 +8,7 @@ use crate::text::Text;
 /// V8's longest string.
 const MAX_LEN: usize = (1 << 29) - 24;
 
-#[derive(Default)]
-struct EngineParse(OnceCell<Value>);
-
 pub fn install() -> Js<()> {
-    let parse_in_engine = built_in("JSON.parse")?;
-    engine::local::<EngineParse>().0.get_or_init(|| parse_in_engine);
     built_in("JSON")?.define_methods(&[("parse", 2, parse), ("stringify", 3, stringify)])
 }
 
@@ -37,13 +30,11 @@ fn parse(args: Args) -> Js {
     let text = args[0].to_string()?;
     let value = read(text.units(), usize::MAX)?;
     // A reviver is shown each value's source text, which only the engine's parser keeps.
-    match engine::local::<EngineParse>().0.get().filter(|_| args[1].is_function()) {
-        Some(parse_in_engine) => {
-            drop(value);
-            parse_in_engine.call(&Value::UNDEFINED, &[text.into(), args[1].clone()])
-        }
-        None => Ok(value),
+    if !args[1].is_function() {
+        return Ok(value);
     }
+    drop(value);
+    engine::originals().json_parse.call(&Value::UNDEFINED, &[text.into(), args[1].clone()])
 }
 
 fn stringify(args: Args) -> Js {

@@ -5,9 +5,9 @@ use std::cell::{OnceCell, RefCell};
 use fastrand::Rng;
 
 use crate::engine::Js;
-use crate::guest::{built_in, is_booting, per_run};
+use crate::guest::{built_in, per_run};
 use crate::run::with_run;
-use crate::slot::outside;
+use crate::slot;
 
 #[derive(Default)]
 struct Generator(OnceCell<RefCell<Rng>>);
@@ -17,7 +17,7 @@ pub fn install() -> Js<()> {
 }
 
 fn seed() -> Option<u64> {
-    with_run(|run| run.settings().seed).filter(|_| !is_booting()).map(f64::to_bits)
+    with_run(|run| run.settings().seed).map(f64::to_bits)
 }
 
 fn generator() -> &'static RefCell<Rng> {
@@ -38,7 +38,7 @@ pub fn secure_bytes<const N: usize>() -> [u8; N] {
 
 pub fn fill_securely(bytes: &mut [u8]) {
     for chunk in bytes.chunks_mut(64 * 1024) {
-        outside(|| getrandom::fill(chunk)).expect("the system has random bytes");
-        crate::slot::tick();
+        slot::fill_random(chunk).expect("the system has random bytes");
+        slot::tick();
     }
 }

@@ -11,8 +11,10 @@ use std::rc::Rc;
 
 use dlmalloc::Dlmalloc;
 
-use super::{Ending, end, outside, sys};
+use super::control::step_outside;
+use super::{Ending, end};
 use crate::limits::{KIB, MIB};
+use crate::system;
 use meter::{Meter, Pressure};
 use pages::{Pages, Supply};
 
@@ -140,7 +142,7 @@ impl Heap {
             let first = block.map_addr(|address| (address + 128).next_multiple_of(PAGE));
             let len = (block.addr() + size - 128 - first.addr()) / PAGE * PAGE;
             // SAFETY: the range is the unused middle of a free block.
-            outside(|| unsafe { sys::discard(first, len) });
+            step_outside(|| unsafe { system::discard(first, len) });
         }
     }
 

@@ -11,7 +11,9 @@ use std::cell::{Cell, OnceCell};
 use std::io;
 
 use crate::limits::{KIB, MIB};
-use crate::slot::{Charge, Ending, end, outside, sys};
+use crate::slot::control::step_outside;
+use crate::slot::{Charge, Ending, end};
+use crate::system;
 
 /// This much always stays resident between runs.
 const WARM: usize = 2 * MIB;
@@ -38,7 +40,7 @@ impl Pages {
     /// Reserves `reserved` bytes, of which the first `used` are taken at once.
     pub fn new(reserved: usize, used: usize) -> io::Result<Self> {
         let reserved = reserved.next_multiple_of(COMMIT_STEP);
-        let mapping = sys::reserve(reserved + COMMIT_STEP)?;
+        let mapping = system::reserve(reserved + COMMIT_STEP)?;
         let pages = Self {
             mapping,
             start: mapping.map_addr(|address| address.next_multiple_of(COMMIT_STEP)),
@@ -52,8 +54,8 @@ impl Pages {
         };
         // SAFETY: both ranges lie in the reservation just made.
         unsafe {
-            sys::commit(pages.start, COMMIT_STEP)?;
-            sys::prefer_huge_pages(pages.start.add(WARM), reserved - WARM);
+            system::commit(pages.start, COMMIT_STEP)?;
+            system::prefer_huge_pages(pages.start.add(WARM), reserved - WARM);
         }
         Ok(pages)
     }
@@ -77,7 +79,7 @@ impl Pages {
             end(Ending::Memory);
         }
         let held = after.next_multiple_of(CHARGE_STEP) + self.image().len();
-        if (held > self.charge.bytes() || after > self.committed.get()) && !outside(|| self.obtain(after, held)) {
+        if (held > self.charge.bytes() || after > self.committed.get()) && !step_outside(|| self.obtain(after, held)) {
             end(Ending::Budget);
         }
         self.used.set(after);
@@ -92,7 +94,7 @@ impl Pages {
         let (committed, wanted) = (self.committed.get(), used.next_multiple_of(COMMIT_STEP));
         if wanted > committed {
             // SAFETY: `take` checked that the range lies in the reservation.
-            if unsafe { sys::commit(self.start.add(committed), wanted - committed) }.is_err() {
+            if unsafe { system::commit(self.start.add(committed), wanted - committed) }.is_err() {
                 return false;
             }
             self.committed.set(wanted);
@@ -132,7 +134,7 @@ impl Pages {
         let (warm, resident) = (self.image().len().next_multiple_of(WARM), self.resident.get());
         if resident > warm {
             // SAFETY: the range is committed, and the caller vouches that it is unused.
-            unsafe { sys::discard(self.start.add(warm), resident.next_multiple_of(COMMIT_STEP) - warm) };
+            unsafe { system::discard(self.start.add(warm), resident.next_multiple_of(COMMIT_STEP) - warm) };
             self.resident.set(warm);
             self.charge.set(warm + self.image().len());
         }
@@ -142,7 +144,7 @@ impl Pages {
 impl Drop for Pages {
     fn drop(&mut self) {
         // SAFETY: the reservation is ours, and its slot is gone.
-        unsafe { sys::release(self.mapping, self.reserved + COMMIT_STEP) };
+        unsafe { system::release(self.mapping, self.reserved + COMMIT_STEP) };
     }
 }
 

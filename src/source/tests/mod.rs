@@ -21,7 +21,7 @@ fn evaluate(text: &str) -> Result<String, String> {
         })
     }
     inside_with(text, |text| {
-        engine::boot();
+        engine::boot().unwrap();
         completion(text).expect("an error has a message and a stack")
     })
 }

@@ -3,7 +3,6 @@
 mod format;
 
 use crate::engine::{self, Args, Attributes, Js, Native, Value};
-use crate::guest::is_booting;
 use crate::run::with_run;
 use crate::text::Text;
 
@@ -37,10 +36,9 @@ fn assert(args: Args) -> Js {
     log("error", &[&[heading], details].concat())
 }
 
-/// What a library logs as it loads belongs to no run.
 fn log(level: &str, values: &[Value]) -> Js {
     with_run(|run| {
-        if is_booting() || run.drops_log_line() {
+        if run.drops_log_line() {
             return;
         }
         let max_len = run.limits().max_log_line_bytes;

@@ -1,14 +1,13 @@
 //! dayjs's locales, each compiled when a guest first names it.
 
-use std::sync::OnceLock;
-
 use crate::engine::{Args, Bytecode, Js, Script, Value};
 use crate::guest::modules::{Natives, compile_once};
+use crate::slot::Shared;
 
 /// Each locale's name and UMD source.
 const LOCALES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/dayjs_locales.rs"));
 
-static BYTECODE: [OnceLock<Bytecode>; LOCALES.len()] = [const { OnceLock::new() }; LOCALES.len()];
+static BYTECODE: [Shared<Bytecode>; LOCALES.len()] = [const { Shared::new() }; LOCALES.len()];
 
 pub const NATIVES: Natives = &[("locale", 1, locale)];
 

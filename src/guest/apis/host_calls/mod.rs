@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::boundary::{self, Style, Unwritable};
 use crate::engine::{self, Attributes, Deferred, ErrorType, Js, Value, throw};
 use crate::guest::builtins::{errors, json};
-use crate::run::{Run, Service, Verdict, with_run};
+use crate::run::{ReplyStatus, Run, Service, with_run};
 use crate::text::Text;
 
 struct Pending {
@@ -95,13 +95,14 @@ pub fn settle_next() -> Js<bool> {
     if pending.borrow().is_empty() {
         return Ok(false);
     }
-    let (reply, max_depth) = with_run(|run| (run.next_reply(), run.limits().max_json_depth));
+    let (reply, max_depth) = with_run(|run| (run.next_reply_before(None), run.limits().max_json_depth));
+    let Some(reply) = reply else { return Ok(true) };
     let Some(Pending { deferred, call_site, .. }) = pending.borrow_mut().remove(&reply.call) else { return Ok(true) };
     let text = reply.text.as_str();
-    let result = match reply.verdict {
-        Verdict::Done if text.is_empty() => Ok(Value::UNDEFINED),
-        Verdict::Done => json::read(text, max_depth).map_err(engine::Thrown::catch),
-        Verdict::Failed | Verdict::Lost => Err(errors::with_stack_of(&call_site, text)?),
+    let result = match reply.status {
+        ReplyStatus::Done if text.is_empty() => Ok(Value::UNDEFINED),
+        ReplyStatus::Done => json::read(text, max_depth).map_err(engine::Thrown::catch),
+        ReplyStatus::Failed | ReplyStatus::Lost => Err(errors::with_stack_of(&call_site, text)?),
     };
     match result {
         Ok(value) => deferred.resolve.call(&Value::UNDEFINED, &[value])?,

@@ -5,7 +5,6 @@ use ada_url::Url;
 use crate::engine::{Args, Js, Value};
 use crate::guest::modules::Natives;
 use crate::limits::MAX_URL_BYTES;
-use crate::run::with_run;
 use crate::text::Text;
 
 pub const NATIVES: Natives = &[
@@ -42,7 +41,7 @@ fn update(args: Args) -> Js {
 
 /// The URL's parts, a line each, or `undefined`. Ada allocates with the system's malloc, so it runs outside the slot,
 /// where it cannot be interrupted: hence the bound on its input.
-fn parts_of(input_len: usize, make: impl FnOnce() -> Option<Url>) -> Js {
+fn parts_of(input_len: usize, make: impl Fn() -> Option<Url> + Sync) -> Js {
     let lines = |url: Url| {
         let origin = url.origin();
         let parts = [
@@ -64,7 +63,7 @@ fn parts_of(input_len: usize, make: impl FnOnce() -> Option<Url>) -> Js {
         let message = format!("A URL cannot be longer than {MAX_URL_BYTES} bytes");
         return Err(crate::engine::throw(crate::engine::ErrorType::RangeError, message));
     }
-    let parts = with_run(|run| run.copy_in(|| make().map(lines)));
+    let parts = crate::slot::copy_in(|| make().map(lines));
     crate::slot::tick();
     parts.map_or(Ok(Value::UNDEFINED), |parts| Value::text(parts.as_str()))
 }

@@ -1,23 +1,17 @@
 //! `sort` and `toSorted`, in V8's order.
 
-use std::cell::OnceCell;
-
-use super::sort_keys::{self, SortKeys};
+use super::sort_keys::SortKeys;
 use super::timsort;
 use crate::engine::{self, Args, Atom, ErrorType, Js, Value, throw};
 use crate::guest::built_in;
 
-/// The engine's `sort` and `toSorted` for typed arrays. They check the receiver, and serve when there is no comparator.
-#[derive(Default)]
-struct TypedSorts(OnceCell<[Value; 2]>);
-
 pub fn install() -> Js<()> {
-    sort_keys::install();
     built_in("Array.prototype")?.define_methods(&[("sort", 1, sort), ("toSorted", 1, to_sorted)])?;
     let typed = built_in("Uint8Array.prototype.__proto__")?;
-    let in_engine = [typed.get("sort")?, typed.get("toSorted")?];
-    engine::local::<TypedSorts>().0.get_or_init(|| in_engine);
-    typed.define_methods(&[("sort", 1, |args| sort_typed(args, 0)), ("toSorted", 1, |args| sort_typed(args, 1))])
+    typed.define_methods(&[
+        ("sort", 1, |args| sort_typed(args, &engine::originals().typed_array_sort)),
+        ("toSorted", 1, |args| sort_typed(args, &engine::originals().typed_array_to_sorted)),
+    ])
 }
 
 fn receiver(args: Args) -> Js {
@@ -73,8 +67,8 @@ fn to_sorted(args: Args) -> Js {
     Value::array_from(&mut sorted((0..len).map(|index| array.get_index(index)).collect::<Js<_>>()?, &args[0])?, 0)
 }
 
-fn sort_typed(args: Args, method: usize) -> Js {
-    let in_engine = &engine::local::<TypedSorts>().0.get().expect("captured at boot")[method];
+/// The engine's own method checks the receiver, and serves when there is no comparator.
+fn sort_typed(args: Args, in_engine: &Value) -> Js {
     if !args[0].is_function() {
         return in_engine.call(args.this, args.all);
     }

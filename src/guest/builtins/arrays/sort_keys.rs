@@ -2,30 +2,17 @@
 //! and no guest can tell, since only data properties are read.
 
 use crate::engine::{self, Atom, Js, Value};
-use crate::guest::built_in;
 use crate::source::Subtraction;
 
 /// With fewer values, calling the comparator costs less than parsing it.
 const MIN_VALUES: usize = 32;
-
-struct FunctionToString(Value);
-
-impl Default for FunctionToString {
-    fn default() -> Self {
-        Self(built_in("Function.prototype.toString").unwrap_or_default())
-    }
-}
-
-pub fn install() {
-    engine::local::<FunctionToString>();
-}
 
 fn subtractions(comparator: &Value) -> Js<Option<Vec<Subtraction>>> {
     // For a function without source, `toString` reads the name, which must run no guest code.
     if !comparator.own_data(&Atom::new("name")).is_some_and(|name| name.is_string()) {
         return Ok(None);
     }
-    let source = engine::local::<FunctionToString>().0.call(comparator, &[])?.to_string()?;
+    let source = engine::originals().function_to_string.call(comparator, &[])?.to_string()?;
     let is_short = source.units().len() <= Subtraction::MAX_SOURCE_LEN;
     Ok(is_short.then(|| Subtraction::all_in(&source.units().to_utf8())).flatten())
 }

@@ -2,9 +2,7 @@
 
 use super::CODE_FILE;
 use crate::engine::{ErrorOrigin, Js, Value};
-use crate::guest::is_booting;
 use crate::run::{Run, with_run};
-use crate::slot::outside;
 use crate::source::{Operation, Site, Sites};
 
 pub struct Frame {
@@ -20,7 +18,7 @@ pub struct Frame {
 pub fn of_guest(error: &Value, sites: &Value, origin: ErrorOrigin) -> Js<Vec<Frame>> {
     let mut frames = Vec::new();
     let mut callee = String::new();
-    for index in 0..if is_booting() { 0 } else { sites.length()? } {
+    for index in 0..sites.length()? {
         let site = sites.get_index(index)?;
         let name = site.invoke("getFunctionName", &[])?;
         let function =
@@ -73,10 +71,7 @@ pub fn suspects(offset: usize) -> Vec<Site> {
 
 fn sites(run: &Run) -> &Sites {
     let (program, settings) = (run.program(), run.settings());
-    program.sites.get().unwrap_or_else(|| {
-        let sites = Sites::of(&program.source, settings.language, settings.form);
-        outside(|| program.sites.get_or_init(|| sites.clone()))
-    })
+    program.sites.get_or_make(|| Sites::of(&program.source, settings.language, settings.form))
 }
 
 fn call_at(offset: usize, is_likely: impl Fn(&Site) -> bool) -> Option<usize> {

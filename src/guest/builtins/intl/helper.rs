@@ -1,7 +1,6 @@
 //! Questions to the host's Intl thread. One is `spec \n method \n arguments`, and its answer is JSON.
 
 use std::num::NonZero;
-use std::sync::{LazyLock, Mutex};
 
 use lru::LruCache;
 
@@ -9,14 +8,15 @@ use crate::boundary::{self, Style};
 use crate::engine::{ErrorType, Js, Thrown, Type, Value, throw};
 use crate::guest::builtins::json;
 use crate::limits::{KIB, MAX_INTL_REQUEST};
-use crate::run::{Service, Verdict, with_run};
-use crate::slot::outside;
-use crate::sync::lock;
+use crate::run::{ReplyStatus, Service, with_run};
+use crate::slot::{Guarded, Shared};
 use crate::text::{Str, Text};
 
 /// Answers that cannot change, shared by all runs, so that most never wait for the thread.
-static REMEMBERED: LazyLock<Mutex<LruCache<String, Text>>> =
-    LazyLock::new(|| Mutex::new(LruCache::new(NonZero::new(512).expect("not zero"))));
+fn remembered() -> &'static Guarded<LruCache<String, Text>> {
+    static ANSWERS: Shared<Guarded<LruCache<String, Text>>> = Shared::new();
+    ANSWERS.get_or_make_outside(|| Guarded::new(LruCache::new(NonZero::new(512).expect("not zero"))))
+}
 
 /// The thread may have been replaced while it had the question.
 const ATTEMPTS: usize = 3;
@@ -55,14 +55,14 @@ pub fn ask(question: Str) -> Js<Text> {
     loop {
         let reply = with_run(|run| run.ask(Service::Intl, question));
         let text = reply.text.as_str().to_utf8();
-        return match reply.verdict {
-            Verdict::Done => Ok(reply.text),
-            Verdict::Lost if attempts < ATTEMPTS => {
+        return match reply.status {
+            ReplyStatus::Done => Ok(reply.text),
+            ReplyStatus::Lost if attempts < ATTEMPTS => {
                 attempts += 1;
                 continue;
             }
-            Verdict::Lost => Err(throw(ErrorType::Error, format!("Intl is not available: {text}"))),
-            Verdict::Failed => Err(match text.split_once(": ") {
+            ReplyStatus::Lost => Err(throw(ErrorType::Error, format!("Intl is not available: {text}"))),
+            ReplyStatus::Failed => Err(match text.split_once(": ") {
                 Some(("TypeError", message)) => throw(ErrorType::TypeError, message),
                 Some(("RangeError", message)) => throw(ErrorType::RangeError, message),
                 _ => throw(ErrorType::Error, text),
@@ -73,12 +73,12 @@ pub fn ask(question: Str) -> Js<Text> {
 
 pub fn ask_once(question: Str) -> Js<Text> {
     let key = question.to_utf8();
-    if let Some(answer) = with_run(|run| run.copy_in(|| lock(&REMEMBERED).get(&*key).cloned())) {
+    if let Some(answer) = remembered().fetch(|answers| answers.get(&*key).cloned()) {
         return Ok(answer);
     }
     let answer = ask(question)?;
     if key.len() + answer.len() < 16 * KIB {
-        outside(|| drop(lock(&REMEMBERED).put(str::to_owned(&key), answer.clone())));
+        remembered().with(|answers| drop(answers.put(str::to_owned(&key), answer.clone())));
     }
     Ok(answer)
 }

@@ -4,23 +4,14 @@ use crate::engine::{self, Args, Attributes, Js, Value};
 use crate::guest::built_in;
 use crate::text::Str;
 
-struct InEngine(Value);
-
-impl Default for InEngine {
-    fn default() -> Self {
-        Self(built_in("parseInt").unwrap_or_default())
-    }
-}
-
 pub fn install() -> Js<()> {
-    engine::local::<InEngine>();
     let function = Value::function("parseInt", 2, parse_int)?;
     built_in("Number")?.define("parseInt", function.clone(), Attributes::Hidden)?;
     engine::global().define("parseInt", function, Attributes::Hidden)
 }
 
 fn parse_int(args: Args) -> Js {
-    let in_engine = &engine::local::<InEngine>().0;
+    let in_engine = &engine::originals().parse_int;
     if args[1].is_undefined() || args[1].as_int() == Some(10) {
         return in_engine.call(args.this, args.all);
     }

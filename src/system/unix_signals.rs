@@ -1,6 +1,5 @@
 //! The two signals that take a thread back from a body: an interrupt from the watchdog, and a fault on a guard page.
 
-use std::cell::OnceCell;
 use std::ffi::{c_int, c_void};
 use std::mem::zeroed;
 use std::ptr::{null, null_mut};
@@ -69,7 +68,7 @@ fn change_mask(how: c_int, signal: c_int) {
 
 /// Runs on the stack that it interrupts, so its frame, with the saved registers, travels with the slot.
 extern "C" fn on_interrupt(signal: c_int, _info: *mut libc::siginfo_t, context: *mut c_void) {
-    let Some(control) = Control::current().filter(|control| !control.is_held()) else { return };
+    let Some(control) = Control::inside() else { return };
     control.hold();
     let errno = errno::errno();
     change_mask(libc::SIG_UNBLOCK, signal);
@@ -79,7 +78,7 @@ extern "C" fn on_interrupt(signal: c_int, _info: *mut libc::siginfo_t, context: 
 }
 
 /// Returning from a handler restores the alternate stack of the thread that it began on, which may be another.
-/// The mask needs no such care, since every [`Runner`] has the same.
+/// The mask needs no such care, since every [`SlotThread`] has the same.
 #[inline(never)]
 fn adopt_frame(signal: c_int, context: *mut libc::ucontext_t, errno: errno::Errno) {
     // Blocked until the handler returns, so the frame cannot move again.
@@ -119,17 +118,14 @@ extern "C" fn on_fault(signal: c_int, info: *mut libc::siginfo_t, context: *mut 
 
 /// While it lives, this thread can run slots. Other signals go to other threads meanwhile, so no foreign handler is
 /// ever on a slot's stack when it moves.
-pub struct Runner {
+pub struct SlotThread {
     earlier_mask: libc::sigset_t,
     _bound_to_thread: std::marker::PhantomData<*const ()>,
 }
 
-impl Runner {
+impl SlotThread {
     pub fn enter() -> Self {
-        thread_local! {
-            static FAULT_STACK: OnceCell<()> = const { OnceCell::new() };
-        }
-        FAULT_STACK.with(|once| *once.get_or_init(install_fault_stack));
+        ensure_fault_stack();
         // SAFETY: both sets are initialized before use, and the mask is this thread's own.
         unsafe {
             let (mut mask, mut earlier_mask) = (zeroed(), zeroed());
@@ -143,13 +139,13 @@ impl Runner {
         }
     }
 
-    pub fn handle(&self) -> RunnerHandle {
+    pub fn interrupter(&self) -> Interrupter {
         #[cfg(target_os = "linux")]
         // SAFETY: it only reads the thread's identity.
-        return RunnerHandle(unsafe { libc::syscall(libc::SYS_gettid) } as usize);
+        return Interrupter(unsafe { libc::syscall(libc::SYS_gettid) } as usize);
         #[cfg(not(target_os = "linux"))]
         // SAFETY: it only reads the thread's identity.
-        return RunnerHandle(unsafe { libc::pthread_self() } as usize);
+        return Interrupter(unsafe { libc::pthread_self() } as usize);
     }
 
     /// The processor time that this thread has used.
@@ -161,7 +157,7 @@ impl Runner {
     }
 }
 
-impl Drop for Runner {
+impl Drop for SlotThread {
     fn drop(&mut self) {
         // SAFETY: it puts back this thread's own mask.
         unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &self.earlier_mask, null_mut()) };
@@ -169,18 +165,24 @@ impl Drop for Runner {
 }
 
 /// A full stack has no room for the handler. Pool threads last as long as the process, so this is never freed.
-fn install_fault_stack() {
-    let stack = Vec::<u8>::with_capacity(256 * 1024).leak::<'static>();
-    let alternate = libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: 256 * 1024 };
-    // SAFETY: the memory is leaked, so it outlives the thread.
-    unsafe { libc::sigaltstack(&alternate, null_mut()) };
+fn ensure_fault_stack() {
+    const SIZE: usize = 256 * 1024;
+    // SAFETY: a null new stack only reads the current one. The new one is leaked, so it outlives the thread.
+    unsafe {
+        let mut current: libc::stack_t = zeroed();
+        libc::sigaltstack(null(), &mut current);
+        if current.ss_flags & libc::SS_DISABLE != 0 || current.ss_size < SIZE {
+            let memory = Vec::<u8>::with_capacity(SIZE).leak().as_mut_ptr();
+            libc::sigaltstack(&libc::stack_t { ss_sp: memory.cast(), ss_flags: 0, ss_size: SIZE }, null_mut());
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
-pub struct RunnerHandle(usize);
+pub struct Interrupter(usize);
 
-impl RunnerHandle {
-    /// Makes the thread's slot stop, if it is running inside code. The caller knows that the [`Runner`] still lives.
+impl Interrupter {
+    /// Makes the thread's slot stop, if it is running inside code. The caller knows that the [`SlotThread`] still lives.
     pub fn interrupt(self) {
         if let Some(signal) = interrupt_signal() {
             // SAFETY: the thread is alive, and the signal has our handler.

@@ -96,15 +96,15 @@ unsafe extern "system" fn on_exception(exception: *mut EXCEPTION_POINTERS) -> i3
 }
 
 /// While it lives, this thread can run slots.
-pub struct Runner(std::marker::PhantomData<*const ()>);
+pub struct SlotThread(std::marker::PhantomData<*const ()>);
 
-impl Runner {
+impl SlotThread {
     pub fn enter() -> Self {
         Self(std::marker::PhantomData)
     }
 
-    pub fn handle(&self) -> RunnerHandle {
-        RunnerHandle
+    pub fn interrupter(&self) -> Interrupter {
+        Interrupter
     }
 
     /// The processor time that this thread has used.
@@ -118,9 +118,9 @@ impl Runner {
 }
 
 #[derive(Clone, Copy)]
-pub struct RunnerHandle;
+pub struct Interrupter;
 
-impl RunnerHandle {
+impl Interrupter {
     /// Windows has no way to do this. The watchdog settles the run's promise without the thread.
     pub fn interrupt(self) {}
 }

@@ -1,0 +1,149 @@
+//! A run, as the code inside its slot sees it. Whatever that code hands over is copied.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use jiff::tz::TimeZone;
+
+use super::link::Link;
+use super::{Library, Logs, Outcome, Program, Reply, Request, Service, Settings};
+use crate::limits::Limits;
+use crate::slot::{self, Charge, Guarded, Shared, Stop};
+use crate::text::Str;
+
+/// A warm Intl thread answers well within this, and giving the pool thread up would cost more than waiting.
+const SPIN_FOR_ANSWER: Duration = Duration::from_micros(200);
+
+/// Which time limit applies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// In the top level of a CommonJS file.
+    TopLevel,
+    Main,
+}
+
+/// What the host gets, however the run ends.
+#[derive(Default)]
+pub(super) struct Report {
+    pub logs: Logs,
+    pub outcome: Option<Outcome>,
+}
+
+pub struct Run {
+    pub request: Request,
+    /// Set when a date first needs it.
+    pub zone: Shared<TimeZone>,
+    program: Shared<Arc<Program>>,
+    pub(super) link: Arc<Link>,
+    pub(super) is_in_top_level: AtomicBool,
+    pub(super) report: Guarded<Report>,
+    pub(super) log_charge: Charge,
+}
+
+/// The run that the calling native serves.
+#[inline]
+pub fn with_run<T>(action: impl FnOnce(&Run) -> T) -> T {
+    crate::engine::session(action)
+}
+
+impl Run {
+    pub(super) fn new(request: Request, link: Arc<Link>) -> Self {
+        Self {
+            request,
+            zone: Shared::new(),
+            program: Shared::new(),
+            link,
+            is_in_top_level: AtomicBool::new(false),
+            report: Guarded::default(),
+            log_charge: Charge::default(),
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.request.settings
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.request.settings.limits
+    }
+
+    pub fn libraries(&self) -> &[Library] {
+        self.request.libraries.as_ref().map_or(&[], |libraries| &libraries.list)
+    }
+
+    pub fn program(&self) -> &Program {
+        self.program.get_or_make_outside(|| Program::of(&self.request))
+    }
+
+    pub fn set_stage(&self, stage: Stage) {
+        self.is_in_top_level.store(stage == Stage::TopLevel, Ordering::Relaxed);
+    }
+
+    /// Names the library that a timeout or a lack of memory would be blamed on, by its index.
+    pub fn set_loading(&self, library: Option<usize>) {
+        self.link.traffic.with(|traffic| traffic.loading = library);
+    }
+
+    /// Counts the next line as dropped if there is no room for it, which saves formatting it.
+    pub fn drops_log_line(&self) -> bool {
+        self.report.with(|report| report.logs.drops_line(self.limits()))
+    }
+
+    pub fn log(&self, line: Str) {
+        self.report.with(|report| {
+            report.logs.push(line, self.limits());
+            self.log_charge.set(report.logs.json.heap_bytes());
+        });
+    }
+
+    pub fn set_outcome(&self, outcome: &Outcome) {
+        self.report.with(|report| report.outcome = Some(outcome.clone()));
+    }
+
+    /// Starts a call that has effects. Its reply comes from [`Run::next_reply_before`].
+    pub fn call(&self, service: Service, payload: Str) -> u32 {
+        self.wait_for_admission();
+        self.link.post(service, payload, false)
+    }
+
+    /// Waits, without holding a thread, for the next reply to a call. Gives `None` once `deadline` has passed, so with
+    /// no call outstanding this is a sleep. The wait counts against the run's time limit.
+    pub fn next_reply_before(&self, deadline: Option<Instant>) -> Option<Reply> {
+        loop {
+            let reply = self.link.take_reply(None);
+            if reply.is_some() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return reply;
+            }
+            // A sleeper must not hold one of the slots that are reserved for short runs.
+            self.wait_for_admission();
+            self.link.traffic.with(|traffic| traffic.wake_at = deadline);
+            slot::pause(Stop::Waiting);
+        }
+    }
+
+    /// Asks something that has no effects, and waits for the answer.
+    pub fn ask(&self, service: Service, payload: Str) -> Reply {
+        let call = self.link.post(service, payload, true);
+        let stop_spinning = Instant::now() + SPIN_FOR_ANSWER;
+        loop {
+            while !self.link.has_news() && Instant::now() < stop_spinning {
+                slot::outside(std::thread::yield_now);
+            }
+            if let Some(reply) = self.link.take_reply(Some(call)) {
+                slot::tick();
+                return reply;
+            }
+            if Instant::now() >= stop_spinning {
+                slot::pause(Stop::Waiting);
+            }
+        }
+    }
+
+    /// If the scheduler has no room for the run, this never returns, and the run is started again later.
+    fn wait_for_admission(&self) {
+        if !self.link.is_admitted.load(Ordering::Relaxed) {
+            slot::pause(Stop::Committing);
+        }
+    }
+}

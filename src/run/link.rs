@@ -1,0 +1,129 @@
+//! A run's link to the host: the calls that it has made, and the replies that it has yet to take.
+//!
+//! A *call* has effects, and the guest goes on while it is served. A *question* has none, and the run waits for its
+//! answer. A boot asks its questions over the link of the run that is waiting for it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::{Event, Mailboxes, Service};
+use crate::limits::Limits;
+use crate::slot::{self, Charge, DeepClone, Guarded};
+use crate::text::{Str, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplyStatus {
+    /// The text is the result, as JSON.
+    Done,
+    /// The text describes the error.
+    Failed,
+    /// The thread that had the call is gone.
+    Lost,
+}
+
+#[derive(Clone)]
+pub struct Reply {
+    pub call: u32,
+    pub status: ReplyStatus,
+    pub text: Text,
+}
+
+impl DeepClone for Reply {}
+
+#[derive(Default)]
+pub(super) struct Traffic {
+    last_call: u32,
+    /// The question whose answer the run is waiting for.
+    pub question: Option<(u32, Service)>,
+    replies: VecDeque<Reply>,
+    reply_bytes: usize,
+    /// When a sleeping run wants to go on, even without a reply.
+    pub wake_at: Option<Instant>,
+    /// The index of the library that is being loaded.
+    pub loading: Option<usize>,
+}
+
+pub(super) struct Link {
+    pub run: u64,
+    pub mailboxes: Arc<Mailboxes>,
+    pub traffic: Guarded<Traffic>,
+    pub is_admitted: AtomicBool,
+    has_news: AtomicBool,
+    /// For the replies that are held.
+    charge: Charge,
+}
+
+impl Link {
+    pub fn new(run: u64, mailboxes: Arc<Mailboxes>) -> Self {
+        Self {
+            run,
+            mailboxes,
+            traffic: Guarded::default(),
+            is_admitted: AtomicBool::new(false),
+            has_news: AtomicBool::new(false),
+            charge: Charge::default(),
+        }
+    }
+
+    /// Gives the number that the reply will have.
+    pub fn post(&self, service: Service, payload: Str, is_question: bool) -> u32 {
+        let call = self.traffic.with(|traffic| {
+            traffic.last_call += 1;
+            traffic.question = is_question.then_some((traffic.last_call, service));
+            traffic.last_call
+        });
+        slot::outside(|| {
+            let event = Event::Call { run: self.run, call, service, payload: payload.into() };
+            if service != Service::Intl {
+                self.mailboxes.own.post(event);
+            } else if !self.mailboxes.intl.post(event) {
+                self.mailboxes.own.post(Event::IntlWanted);
+            }
+        });
+        call
+    }
+
+    /// Whether a reply has come since the run last looked.
+    pub fn has_news(&self) -> bool {
+        self.has_news.load(Ordering::SeqCst)
+    }
+
+    /// The reply to the `wanted` call, or without one the oldest reply.
+    pub fn take_reply(&self, wanted: Option<u32>) -> Option<Reply> {
+        self.traffic.fetch(|traffic| {
+            self.has_news.store(false, Ordering::SeqCst);
+            let index = traffic.replies.iter().position(|reply| wanted.is_none_or(|call| reply.call == call))?;
+            let reply = traffic.replies.remove(index)?;
+            traffic.reply_bytes -= reply.text.heap_bytes();
+            self.charge.set(traffic.reply_bytes);
+            Some(reply)
+        })
+    }
+
+    pub fn deliver(&self, mut reply: Reply, is_answer: bool, limits: &Limits) {
+        let mut traffic = self.traffic.lock();
+        // A question from before a restart, or one that was given up as lost, is no longer awaited.
+        if is_answer && traffic.question.take_if(|(call, _)| *call == reply.call).is_none() {
+            return;
+        }
+        if !is_answer && traffic.reply_bytes > limits.memory_bytes() {
+            let limit = limits.memory_limit_mb;
+            let reason = format!("The host's results do not fit in memory (memoryLimitMb is {limit} MiB)");
+            reply.status = ReplyStatus::Failed;
+            reply.text = reason.as_str().into();
+        }
+        traffic.reply_bytes += reply.text.heap_bytes();
+        traffic.replies.push_back(reply);
+        self.charge.set(traffic.reply_bytes);
+        self.has_news.store(true, Ordering::SeqCst);
+    }
+
+    /// Calls keep their numbering, so that a late answer to the forgotten attempt matches no new question.
+    pub fn forget_attempt(&self) {
+        let mut traffic = self.traffic.lock();
+        *traffic = Traffic { last_call: traffic.last_call, ..Traffic::default() };
+        self.charge.set(0);
+    }
+}

@@ -1,0 +1,154 @@
+//! A run, as the scheduler and the port see it, from its submission until it is settled. None of this runs inside.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::inside::Report;
+use super::link::Link;
+use super::{Event, Mailboxes, Outcome, Reply, Request, Run, Service, Stats};
+use crate::error::{Failure, Kind};
+use crate::limits::{Limits, milliseconds};
+use crate::slot::{Charge, Shared};
+
+pub struct Ticket {
+    pub id: u64,
+    /// Groups runs for `stats()`.
+    pub sandbox: u32,
+    /// The most that all runs may hold together.
+    pub budget: usize,
+    pub run: Arc<Run>,
+    is_waiting_for_boot: AtomicBool,
+    is_settled: AtomicBool,
+    doom: Shared<Failure>,
+    request_charge: Charge,
+}
+
+impl Ticket {
+    pub fn new(id: u64, sandbox: u32, request: Request, mailboxes: Arc<Mailboxes>, budget: usize) -> Self {
+        Self {
+            id,
+            sandbox,
+            budget,
+            run: Arc::new(Run::new(request, Arc::new(Link::new(id, mailboxes)))),
+            is_waiting_for_boot: AtomicBool::new(false),
+            is_settled: AtomicBool::new(false),
+            doom: Shared::new(),
+            request_charge: Charge::default(),
+        }
+    }
+
+    pub fn limits(&self) -> &Limits {
+        self.run.limits()
+    }
+
+    pub fn reports_to(&self, mailboxes: &Arc<Mailboxes>) -> bool {
+        Arc::ptr_eq(&self.run.link.mailboxes, mailboxes)
+    }
+
+    /// Counts the request against the budget, if it fits.
+    pub fn charge_request(&self) -> bool {
+        self.request_charge.raise(self.run.request.heap_bytes(), self.budget)
+    }
+
+    pub fn is_waiting_for_boot(&self) -> bool {
+        self.is_waiting_for_boot.load(Ordering::Relaxed)
+    }
+
+    pub fn set_waiting_for_boot(&self, is_waiting: bool) {
+        self.is_waiting_for_boot.store(is_waiting, Ordering::Relaxed);
+    }
+
+    /// The start of a message about what is running now.
+    pub fn subject(&self) -> String {
+        let loading = self.run.link.traffic.lock().loading;
+        match loading.and_then(|index| self.run.libraries().get(index)) {
+            Some(library) => format!("Loading the library {:?}", library.name),
+            None => "The code".to_owned(),
+        }
+    }
+
+    /// The time allowed for what is running now, and the name of that limit.
+    fn time_limit_ms(&self) -> (f64, &'static str) {
+        let limits = self.limits();
+        let is_in_top_level = self.run.is_in_top_level.load(Ordering::Relaxed);
+        if self.is_waiting_for_boot() {
+            (limits.boot_timeout_ms(), "the time for loading")
+        } else if is_in_top_level && limits.top_level_timeout_ms < limits.timeout_ms {
+            (limits.top_level_timeout_ms, "topLevelTimeoutMs, for the file's top level,")
+        } else {
+            (limits.timeout_ms, "timeoutMs")
+        }
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        milliseconds(self.time_limit_ms().0)
+    }
+
+    pub fn timeout(&self) -> Failure {
+        let (limit, name) = self.time_limit_ms();
+        Failure::over_limit(Kind::Timeout, &format!("{} timed out", self.subject()), name, format!("{limit} ms"))
+    }
+
+    /// An admitted run keeps its slot until it ends. Any other may be started again, and so has had no effects.
+    pub fn is_admitted(&self) -> bool {
+        self.run.link.is_admitted.load(Ordering::Relaxed)
+    }
+
+    pub fn admit(&self) {
+        self.run.link.is_admitted.store(true, Ordering::Relaxed);
+        if self.run.settings().report_start {
+            self.run.link.mailboxes.own.post(Event::Admitted { run: self.id });
+        }
+    }
+
+    /// Readies the run to start again from the beginning.
+    pub fn forget_attempt(&self) {
+        self.run.link.forget_attempt();
+        self.run.is_in_top_level.store(false, Ordering::Relaxed);
+        *self.run.report.lock() = Report::default();
+        self.run.log_charge.set(0);
+    }
+
+    /// `is_answer` tells the answer to a question from the reply to a call.
+    pub fn deliver(&self, reply: Reply, is_answer: bool) {
+        self.run.link.deliver(reply, is_answer, self.limits());
+    }
+
+    /// Whether a reply has come since the run last looked.
+    pub fn has_news(&self) -> bool {
+        self.run.link.has_news()
+    }
+
+    /// When the run, which has just paused, wants to go on even without a reply.
+    pub fn take_wake_time(&self) -> Option<Instant> {
+        self.run.link.traffic.lock().wake_at.take()
+    }
+
+    /// The question that the run is waiting for the Intl thread to answer.
+    pub fn intl_question(&self) -> Option<u32> {
+        let (call, service) = self.run.link.traffic.lock().question?;
+        (service == Service::Intl).then_some(call)
+    }
+
+    /// Makes the run end with `failure` at the scheduler's next look, unless it is doomed already.
+    pub fn doom(&self, failure: &Failure) {
+        self.doom.keep(failure);
+    }
+
+    pub fn doomed(&self) -> Option<&Failure> {
+        self.doom.get()
+    }
+
+    pub fn take_outcome(&self) -> Option<Outcome> {
+        self.run.report.lock().outcome.take()
+    }
+
+    /// Tells the host how the run ended. Only the first call counts.
+    pub fn settle(&self, outcome: Outcome, stats: Stats) {
+        if !self.is_settled.swap(true, Ordering::Relaxed) {
+            let logs = std::mem::take(&mut self.run.report.lock().logs);
+            self.run.link.mailboxes.own.post(Event::settled(self.id, outcome, logs, stats));
+        }
+    }
+}
