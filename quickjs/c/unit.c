@@ -5,4 +5,6 @@
 
 #include "layout.h"
 
+#include "concat.c"
+#include "short-strings.c"
 #include "structures.c"

@@ -1,0 +1,35 @@
+/* Most strings are a few units long, and then a call to the allocator or to libc is most of the cost. */
+
+/* `memcpy`, without the call for a few bytes. */
+static inline void copy_bytes(uint8_t *to, const uint8_t *from, size_t count)
+{
+    if (count > 16) {
+        memcpy(to, from, count);
+    } else if (count >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + count - 8, from + count - 8, 8);
+    } else if (count >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + count - 4, from + count - 4, 4);
+    } else if (count > 0) {
+        to[0] = from[0];
+        to[count / 2] = from[count / 2];
+        to[count - 1] = from[count - 1];
+    }
+}
+
+/* They are atoms, as literals are, so that comparing the two is comparing addresses. A digit's atom is a number. */
+static void js_init_char_strings(JSRuntime *rt)
+{
+    for (int unit = 0; unit < countof(rt->char_strings); unit++) {
+        JSString *string = js_alloc_string_rt(rt, 1, false);
+        str8(string)[0] = unit;
+        str8(string)[1] = '\0';
+        if (!is_digit(unit)) {
+            JSAtom atom = __JS_NewAtom(rt, string, JS_ATOM_TYPE_STRING);
+            string = rt->atom_array[atom];
+            JS_REF_COUNT(string) += __JS_AtomIsConst(atom);
+        }
+        rt->char_strings[unit] = string;
+    }
+}
