@@ -3,30 +3,13 @@ import { runInThisContext } from 'node:vm';
 import { expect } from 'vitest';
 import { api, executeCodeNode } from './api.mjs';
 
+export { seeded } from './seeded.mjs';
+
 export const nodeMajor = Number(process.versions.node.split('.')[0]);
 
 /** FUZZ=n makes every generated test n times larger, and SEED picks other input. */
 export const times = (count, make) =>
   Array.from({ length: count * (Number(process.env.FUZZ) || 1) }, (_, index) => make(index));
-
-export function seeded(seed) {
-  let state = seed + (Number(process.env.SEED) || 0) * 7919;
-  const next = () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
-    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
-  };
-  const int = (below) => Math.floor(next() * below);
-  const pick = (choices) => choices[int(choices.length)];
-  const list = (maxLength, make) => Array.from({ length: int(maxLength + 1) }, make);
-  /** Some of the options, each with one of its values. */
-  const options = (choices, chance = 0.3) =>
-    Object.fromEntries(
-      Object.entries(choices).flatMap(([key, values]) => (next() < chance ? [[key, pick(values)]] : [])),
-    );
-  return { next, int, pick, list, options };
-}
 
 function inZone(timezone, action) {
   const before = process.env.TZ;
@@ -64,3 +47,21 @@ export async function expectSameAsV8(probe, items, { messages = false, ...option
 /** The same for expressions, given as source text. */
 export const expectSameValues = (expressions, options) =>
   expectSameAsV8('(source) => (0, eval)(source)', expressions, options);
+
+/** The same for the bodies of async functions, which run one after the other. */
+export async function expectSameResults(bodies, { messages = false, ...options } = {}) {
+  const code = `async function run(bodies) {
+    const results = [];
+    for (const body of bodies) {
+      try {
+        results.push([body, await (0, eval)('(async function () {' + body + '\\n})')()]);
+      } catch (error) {
+        results.push([body, { threw: ${messages} ? error.name + ': ' + error.message : error.name }]);
+      }
+    }
+    return results;
+  }`;
+  const wanted = await runInThisContext(`(${code})`)(bodies);
+  const got = api.unwrap(await executeCodeNode({ code, inputs: bodies, ...options }));
+  expect(got).toEqual(JSON.parse(JSON.stringify(wanted)));
+}
