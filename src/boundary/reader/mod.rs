@@ -1,5 +1,7 @@
 //! `JSON.parse` without a reviver.
 
+mod deep;
+
 use super::keys::{After, Keys};
 use super::scan::Unit;
 use super::sequences::{EMPTY, Sequence};
@@ -69,6 +71,8 @@ struct Reader<'a, U> {
     /// The finished members of every array and object that is still open.
     stack: Vec<Value>,
     levels_left: usize,
+    /// With so few levels left, the reader stops recursing.
+    deep_from: usize,
 }
 
 impl<'a, U: Unit> Reader<'a, U> {
@@ -80,6 +84,7 @@ impl<'a, U: Unit> Reader<'a, U> {
             strings: Strings::for_document(text.len()),
             stack: Vec::with_capacity(32),
             levels_left: max_depth,
+            deep_from: max_depth.saturating_sub(deep::RECURSIVE_LEVELS),
         };
         reader.push_value(EMPTY)?;
         reader.tokens.peek_past_space();
@@ -109,8 +114,11 @@ impl<'a, U: Unit> Reader<'a, U> {
     }
 
     fn push_container(&mut self, owner: Sequence) -> Result<(), Halt> {
+        if self.levels_left <= self.deep_from {
+            return self.push_deep_container();
+        }
         check_stack()?;
-        self.levels_left = self.levels_left.checked_sub(1).ok_or(Halt::TooDeep)?;
+        self.levels_left -= 1;
         let is_array = self.tokens.peek() == b'[';
         self.tokens.at += 1;
         let value = if is_array { self.array(owner)? } else { self.object(owner)? };
