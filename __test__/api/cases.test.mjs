@@ -9,13 +9,10 @@ const load = (name) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-/** Each is a row of docs/differences.md, pinned by parity/differences.test.mjs. */
-const KNOWN_DIFFERENCES = ['spread-push-100k', 'from-char-code-apply-100k'];
-
-const suites = { contract, 'v8-parity': load('v8-parity'), runaway: load('runaway') };
+const suites = { contract, 'v8-parity': load('v8-parity'), engine: load('engine'), runaway: load('runaway') };
 
 describe.each(Object.entries(suites))('%s', (_, cases) => {
-  test.each(cases.filter(({ name }) => !KNOWN_DIFFERENCES.includes(name)))('$group/$name', async (given) => {
+  test.each(cases)('$group/$name', async (given) => {
     const wanted = given.expect;
     // oxlint-disable-next-line no-eval -- a case builds its huge source from a short expression
     const code = given.code ?? (0, eval)(given.codeFrom);

@@ -10,10 +10,6 @@ const groups = (count) => `return new RegExp('(a)'.repeat(${count})).test('a'.re
 
 /** For each subject, pairs of a function's body and its output or error. */
 const ROWS = {
-  'Arguments in one call': [
-    ['return Math.max(...Array(65535).fill(1))', 1],
-    ['return Math.max(...Array(65536).fill(1))', fails('RangeError', '65,535')],
-  ],
   'Capture groups in one regular expression': [
     [groups(254), true],
     [groups(255), fails('SyntaxError')],
@@ -22,7 +18,6 @@ const ROWS = {
     ['return (1n << 1000000n) > 0n', true],
     ['return (1n << 1100000n) > 0n', fails('RangeError')],
   ],
-  'Joining an array that contains itself': [['const a = [1]; a.push(a); return a.join()', fails('RangeError')]],
   'Size of one `Intl` call': [
     ['new Intl.ListFormat().format(Array(2e4).fill("word"))', fails('RangeError', '65536')],
     ['Intl.getCanonicalLocales(Array(257).fill("en"))', fails('RangeError', '256')],
@@ -64,15 +59,10 @@ const ROWS = {
   '`caller` and `arguments` of a function': [
     ['function f() { return typeof f.caller + typeof f.arguments } return f()', 'undefinedundefined'],
   ],
-  'Source text of a built-in': [['return String(Math.max)', 'function max() {\n    [native code]\n}']],
-  '`Array.fromAsync`, and leaving a `for await` over `yield*`': [
+  'Leaving a `for await` over `yield*`': [
     [
       'let ticks = 0, isDone; (async () => { for await (const x of (async function* () { yield* [1] })()) break; isDone = true })(); while (!isDone) await ticks++; return ticks',
       7,
-    ],
-    [
-      'let ticks = 0, isDone; Array.fromAsync([1]).then(() => isDone = true); while (!isDone) await ticks++; return ticks',
-      4,
     ],
   ],
   "The zone's name in `Date#toString`": [

@@ -4,6 +4,7 @@
 //! finds it through the slot, and panics anywhere else. Values cannot leave the slot, being neither `Send` nor `Sync`.
 
 mod bytes;
+mod decimal;
 mod error_hook;
 mod function;
 mod layout;

@@ -1,6 +1,6 @@
 // In every image: removes what a guest must not have, and defines what loads on first use. Exports `__utils`.
 import { defineHidden } from './define';
-import { any } from './builtins/errors/promise-any';
+import { fromAsync } from './builtins/from-async';
 import { groupBy, keyBy, omit, pick, uniqBy } from './apis/utils/collections';
 
 declare const native: Loader;
@@ -43,7 +43,7 @@ const lazyGlobals = {
 };
 for (const [name, module] of Object.entries(lazyGlobals)) defineLazy(globalThis, name, module, false);
 
-defineHidden(Promise, 'any', any);
+defineHidden(Array, 'fromAsync', fromAsync);
 
 const utils = { pick, omit, groupBy, keyBy, uniqBy };
 defineLazy(utils, 'dayjs', 'dayjs', true);

@@ -120,22 +120,6 @@ impl Value {
         }
     }
 
-    /// How many elements an array without holes or accessors has. Its `length` may have been set higher.
-    pub fn dense_count(&self) -> Option<usize> {
-        self.dense_elements().map(|elements| elements.count as usize)
-    }
-
-    /// Moves the elements of such an array from `middle` on to `start`, and those between to the end.
-    pub fn rotate_elements(&self, start: usize, middle: usize) {
-        if let Some(elements) =
-            self.dense_elements().filter(|elements| start < middle && middle < elements.count as usize)
-        {
-            // SAFETY: the array has this many values, and changing their order changes no count of references.
-            let values = unsafe { std::slice::from_raw_parts_mut(elements.values, elements.count as usize) };
-            values[start..].rotate_left(middle - start);
-        }
-    }
-
     /// An element of an array without holes or accessors.
     #[inline]
     pub(super) fn dense_element(&self, index: u64) -> Option<Self> {

@@ -2,12 +2,10 @@
 
 mod sort;
 mod sort_keys;
-mod splice;
 mod timsort;
 
 use crate::engine::Js;
 
 pub fn install() -> Js<()> {
-    sort::install()?;
-    splice::install()
+    sort::install()
 }

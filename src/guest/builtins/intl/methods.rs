@@ -1,6 +1,5 @@
-//! The locale-aware methods of strings, numbers, dates and arrays.
+//! The locale-aware methods of strings, numbers and dates.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::formatter::{Formatter, Recent};
@@ -22,11 +21,9 @@ pub fn install() -> Js<()> {
         ("toLocaleDateString", 0, |args| format_date(args, "DateTimeFormat:toLocaleDateString")),
         ("toLocaleTimeString", 0, |args| format_date(args, "DateTimeFormat:toLocaleTimeString")),
     ])?;
-    let methods: [(&str, engine::Native); 4] = [
+    let methods: [(&str, engine::Native); 2] = [
         ("Number.prototype", |args| format_number(args, this_number(args.this, "toLocaleString")?.into())),
         ("BigInt.prototype", format_big_int),
-        ("Array.prototype", format_list),
-        ("Uint8Array.prototype.__proto__", format_list),
     ];
     methods
         .into_iter()
@@ -89,28 +86,4 @@ fn format_big_int(args: Args) -> Js {
         return Err(throw(ErrorType::TypeError, "BigInt.prototype.toLocaleString requires that 'this' be a BigInt"));
     }
     format_number(args, number)
-}
-
-/// The lists that are being formatted. V8 writes one that contains itself as nothing.
-#[derive(Default)]
-struct OpenLists(RefCell<Vec<usize>>);
-
-fn format_list(args: Args) -> Js {
-    let (list, open) = (args.this.to_object()?, &engine::local::<OpenLists>().0);
-    if open.borrow().contains(&list.address()) {
-        return Value::string("");
-    }
-    let mut text = Text::default();
-    let mut append = |index| {
-        let item = list.get_index(index)?;
-        text.push_str(if index > 0 { "," } else { "" });
-        if !item.is_nullish() {
-            text.push(item.invoke("toLocaleString", &[args[0].clone(), args[1].clone()])?.to_string()?.units());
-        }
-        Ok(())
-    };
-    open.borrow_mut().push(list.address());
-    let appended = list.length().and_then(|len| (0..len).try_for_each(&mut append));
-    open.borrow_mut().pop();
-    appended.and_then(|()| Value::text(text.as_str()))
 }

@@ -48,6 +48,8 @@ const OPTIONS: [(&str, &str); 9] = [
     ),
 ];
 
+const BOXES_OPTIONS: [&str; 5] = ["Collator", "NumberFormat", "DateTimeFormat", "PluralRules", "RelativeTimeFormat"];
+
 #[derive(Default)]
 struct Keys {
     options: [OnceCell<Vec<(&'static str, Atom)>>; OPTIONS.len()],
@@ -100,6 +102,10 @@ pub fn spec(service: &str, locales: &Value, options: &Value) -> Js<Text> {
         Type::Object => has_zone = push_options(&mut spec, service, options)?,
         Type::Undefined => spec.push_str("{}"),
         Type::Null => spec.push_str("null"),
+        // The older services box a primitive, and the newer ones refuse it.
+        _ if BOXES_OPTIONS.iter().any(|name| service.starts_with(name)) => {
+            has_zone = push_options(&mut spec, service, &options.to_object()?)?;
+        }
         _ => spec.push_str("true"),
     }
     if service.starts_with("DateTimeFormat") && !has_zone {

@@ -36,7 +36,6 @@ function toDuration(duration: unknown): unknown {
   );
 }
 
-/** A missing end of a range is the helper's to refuse. */
 const given = (convert: (value: unknown) => unknown) => (value: unknown) =>
   value === undefined ? value : convert(value);
 
@@ -47,18 +46,29 @@ function remote(methods: string, ...converters: ((value: unknown) => unknown)[])
   return Object.fromEntries(methods.split(' ').map((method) => [method, operation(method)]));
 }
 
+/** A missing end of a range is the helper's to refuse, and then neither end is converted. */
+function remoteRange(methods: string, convert: (value: unknown) => unknown): Record<string, Operation> {
+  const operation = (method: string): Operation => {
+    return (handle, start, end) => {
+      const ends = [start, end];
+      return intl.call(handle, method, ...ends.map(ends.includes(undefined) ? given(() => 0) : convert));
+    };
+  };
+  return Object.fromEntries(methods.split(' ').map((method) => [method, operation(method)]));
+}
+
 const SERVICES: Record<string, Record<string, Operation>> = {
   Collator: { compare: intl.compare },
   NumberFormat: {
     format: intl.formatNumber,
     ...remote('formatToParts', toDigits),
-    ...remote('formatRange formatRangeToParts', given(toDigits), given(toDigits)),
+    ...remoteRange('formatRange formatRangeToParts', toDigits),
   },
   DateTimeFormat: {
     ...remote('format formatToParts', toTime),
-    ...remote('formatRange formatRangeToParts', given(toNumber), given(toNumber)),
+    ...remoteRange('formatRange formatRangeToParts', toNumber),
   },
-  PluralRules: { ...remote('select', toNumber), ...remote('selectRange', given(toNumber), given(toNumber)) },
+  PluralRules: { ...remote('select', toNumber), ...remoteRange('selectRange', toNumber) },
   RelativeTimeFormat: remote('format formatToParts', toNumber, toText),
   ListFormat: remote('format formatToParts', toList),
   DurationFormat: remote('format formatToParts', toDuration),
@@ -67,6 +77,11 @@ const SERVICES: Record<string, Record<string, Operation>> = {
 };
 
 const CALLABLE_WITHOUT_NEW = ['Collator', 'NumberFormat', 'DateTimeFormat'];
+
+/** `Intl.NumberFormat.call(this)` was once the way to subclass. It leaves the real formatter under this key. */
+const LEGACY_KEY = Symbol('IntlLegacyConstructedSymbol');
+const LEGACY_SERVICES = ['NumberFormat', 'DateTimeFormat'];
+const LEGACY_MEMBERS = ['format', 'resolvedOptions'];
 
 interface State {
   handle: number;
@@ -77,13 +92,16 @@ export function defineService(name: string, members: Members): { prototype: obje
   if (!SERVICES[name]) return undefined;
   const operations: Record<string, Operation> = { ...SERVICES[name], resolvedOptions: intl.resolved };
   const states = new WeakMap<object, State>();
+  const isLegacyInstance = (value: unknown): boolean =>
+    LEGACY_SERVICES.includes(name) && Object.prototype.isPrototypeOf.call(Service.prototype, value as object);
 
   function Service(this: object, locales?: unknown, options?: unknown): object {
     if (!new.target && !CALLABLE_WITHOUT_NEW.includes(name))
       throw new TypeError(`Constructor Intl.${name} requires 'new'`);
     const instance = new.target ? this : Object.create(Service.prototype);
     states.set(instance, { handle: intl.open(name, locales, options) });
-    return instance;
+    if (new.target || !isLegacyInstance(this)) return instance;
+    return Object.defineProperty(this, LEGACY_KEY, { value: instance });
   }
   Object.defineProperties(Service, { name: { value: name }, length: { value: name === 'DisplayNames' ? 2 : 0 } });
 
@@ -97,7 +115,8 @@ export function defineService(name: string, members: Members): { prototype: obje
     const operation = operations[member];
     if (!operation) return undefined;
     return function (this: object, ...args) {
-      const state = states.get(this);
+      const isWrapper = !states.has(this) && LEGACY_MEMBERS.includes(member) && isLegacyInstance(this);
+      const state = states.get(isWrapper ? Reflect.get(this, LEGACY_KEY) : this);
       if (!state) throw incompatible(`${name}.prototype.${member}`);
       if (members[member] !== null) return operation(state.handle, ...args);
       // `format` and `compare` are getters for a bound function.

@@ -1,0 +1,180 @@
+// The patches to the engine's parser and compiler. Each test has the number of its patch.
+import { expect, test } from 'vitest';
+import { output } from '../support/api.mjs';
+import { expectSameResults, expectSameValues } from '../support/oracle.mjs';
+
+const collecting = (text) => `const later = []; ${text}; return later.map((get) => get())`;
+
+test('010: `continue` gives the next turn its own variables', () =>
+  expectSameResults(
+    [
+      'for (let i = 0; i < 3; i++) { later.push(() => i); continue }',
+      'for (let i = 0; i++ < 3; ) { later.push(() => i); continue }',
+      'for (let i = 0; ; i++) { later.push(() => i); if (i < 2) continue; break }',
+      'outer: for (let i = 0; i < 3; i++) for (let j = 0; ; j++) { later.push(() => [i, j]); if (j) continue outer }',
+      'for (let i = 0; i < 6; i++) try { later.push(() => i); continue } finally { i++ }',
+      'for (let i = 0; i < 3; i++) switch (i) { default: later.push(() => i); continue }',
+    ].map(collecting),
+  ));
+
+test('011: a block has new variables however it was left', () =>
+  expectSameResults([
+    ...[
+      'try { const x = i; later.push(() => x); throw 0 } catch {}',
+      'try { const x = i; function get() { return x } later.push(get); throw 0 } catch {}',
+      'try { try { throw i } catch (x) { later.push(() => x); throw 0 } } catch {}',
+      'try { try { throw [i] } catch ([x]) { later.push(() => x); throw 0 } } catch {}',
+      'try { for (const x of [i]) { later.push(() => x); throw 0 } } catch {}',
+      'try { const x = i; later.push(() => x); return } finally { continue }',
+      'try { const x = i; later.push(eval("() => x")); throw 0 } catch {}',
+      'try { with ({ x: i }) { later.push(() => x); throw 0 } } catch {}',
+    ].map((text) => collecting(`for (var i = 0; i < 3; i++) ${text}`)),
+    'try { throw {} } catch ({ a = b, b }) {}',
+  ]));
+
+test('012: `for await` closes its iterator when V8 does, and waits for that', () => {
+  const nexts = [
+    'return { value: 1 }',
+    'throw 2',
+    'return 3',
+    'return { done: true }',
+    'return { get value() { throw 4 } }',
+  ];
+  const returns = [
+    'await 0; await 0; log.push("closed"); return {}',
+    'await 0; log.push("failed"); throw 5',
+    'return 6',
+  ];
+  const iterators = nexts.flatMap((next) => [
+    `async next() { ${next} }`,
+    ...returns.map((close) => `async next() { ${next} }, async return() { ${close} }`),
+  ]);
+  const loops = ['const x of it) break', 'const x of it) throw 7', 'const x of it) return log', 'const [x] of it);'];
+  return expectSameResults(
+    iterators.flatMap((methods) =>
+      loops.map(
+        (loop) => `const log = [], it = { [Symbol.asyncIterator]: () => it, ${methods} };
+        try { for await (${loop} } catch (error) { log.push(error.name ?? error) } return [...log]`,
+      ),
+    ),
+  );
+});
+
+test('013: a call takes as many arguments as on V8', async () => {
+  const calls = [
+    'const all = []; all.push(...rows); return all.length',
+    'return Math.max(...rows)',
+    'return String.fromCharCode.apply(null, rows).length',
+    'return ((first, ...rest) => rest.length)(...rows)',
+    'return (function (first) { return [arguments.length, arguments[69_999]] })(...rows)',
+    'return (async function () { await 0; return arguments[69_999] })(...rows)',
+    'return (function* (...all) { yield all.length })(...rows).next()',
+    'return Math.max.bind(null, 1)(...rows)',
+    'return Reflect.apply(new Proxy(Array.of, { apply: (_, __, all) => all.length }), null, rows)',
+    'Math.max(...Array(1e6))',
+    'Math.max.apply(null, { length: 2 ** 32 + 1 })',
+  ];
+  await expectSameResults(calls.map((call) => `const rows = Array.from({ length: 7e4 }, (_, i) => i); ${call}`));
+  expect(await output('return [].concat(...Array(125_000).fill([1])).length')).toBe(125_000);
+});
+
+test('014: a computed key is made before its value', () =>
+  expectSameValues([
+    'var log = []; ({ [{ toString: () => log.push("key") }]: log.push("value") }); log',
+    'var key = ["a"]; ({ [key]: key[0] = "b" })',
+    '({ [1.5]: () => {}, [Symbol.iterator]: class {} })[1.5].name',
+    '({ [1, 2]: 3 })',
+  ]));
+
+test('015: nested `eval` sees the variables themselves', () =>
+  expectSameValues([
+    '"use strict"; var a = 1, b = 2; eval("a += 10, b += 20"); [a, b]',
+    '"use strict"; var a = 1; function f() {} eval("eval(`f = a++`)"); [a, f]',
+    '(function f() { (() => eval("f = 1"))(); return typeof f })()',
+    '(function f() { "use strict"; (() => eval("f = 1"))() })()',
+  ]));
+
+test('020: the lookahead tells a division from a pattern', () => {
+  const divided = [
+    'o.default',
+    'o?.in',
+    'o.of',
+    'o.yield',
+    'o.await',
+    'of',
+    '`8`',
+    '`${8}`',
+    '{}',
+    'o.if (1)',
+    'function () {}',
+  ];
+  const beforePattern = [
+    'if (o)',
+    'while (!o)',
+    'for (; !o; )',
+    'if (o) {}',
+    '{}',
+    'function f() {}',
+    'x: {}',
+    'await',
+  ];
+  const prelude = 'const o = { default: 8, in: 8, of: 8, yield: 8, await: 8, if: () => 8 }, of = 8;';
+  return expectSameResults(
+    [
+      ...divided.flatMap((left) => [
+        `for (let i = ${left} / 2; ; ) return i`,
+        `return ((a = ${left} / 2) => a)()`,
+        `const [a = ${left} / 2] = []; return a`,
+      ]),
+      ...beforePattern.map((start) => `return ((f = async () => { ${start} /[('"]/.test(1); return 2 }) => f())()`),
+      'return ((f = () => { for (const c of /[(]/.source) return c }) => f())()',
+    ].map((text) => prelude + text),
+  );
+});
+
+test('021: the lookahead goes through deep brackets', () =>
+  expectSameValues([
+    `((a = ${'['.repeat(700)}${']'.repeat(700)}) => 1)()`,
+    `var a; ${'['.repeat(300)}a${']'.repeat(300)} = ${'['.repeat(300)}5${']'.repeat(300)}; a`,
+  ]));
+
+test('022: `continue` takes any label of a loop, and no other', () =>
+  expectSameValues([
+    'var n = 0; a: b: c: while (n < 3) { n++; for (;;) continue a } n',
+    'var n = 0; a: b: for (const x of [1, 2]) { n += x; continue a } n',
+    'a: b: { for (;;) continue a }',
+    'a: if (1) b: for (;;) continue a',
+  ]));
+
+test('023: a field can be named `get` or `set`', () =>
+  expectSameValues([
+    'Object.keys(new class { set\n *f() {} })',
+    'Object.keys(class { static get\n *f() {} })',
+    '({ get\n *f() {} })',
+  ]));
+
+test('024: a pattern only starts an assignment', () =>
+  expectSameValues(
+    [
+      '0 || [a] = [4]',
+      '1 + { a } = {}',
+      '![a] = [4]',
+      'new [a] = [Array]',
+      '0 ? 1 : [a] = [4]',
+      'a = [a] = [4]',
+      '(() => [a] = [4])()',
+    ].map((text) => `var a; ${text}`),
+  ));
+
+test('025: `new Function` wants its parameters and its body each whole', () =>
+  expectSameValues([
+    'typeof Function("}), ({")',
+    'typeof Function("}, function () {")',
+    'typeof Function("/*", "*/) {")',
+    'typeof Function("a = `", "`) {")',
+    'typeof Function("a) { return function (", "}")',
+    'String(Function("a // one", "é", "return a + é // € two"))',
+    'Function("a = () => {}", "return a.name")()',
+    'String(Function())',
+    '[...(function* () {}).constructor("a", "yield a")(1)]',
+  ]));
