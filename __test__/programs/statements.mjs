@@ -61,13 +61,17 @@ const SIMPLE = [
   (a) => `later(() => ${a.scope.variables.at(-1).name});`,
   (a) => `if (${a.test}) ${a.one(...a.scope.jumps, `return ${a.number}`)};`,
   (a) => `if (${a.test}) ${a.one(...a.scope.jumps, `throw ${a.scalar}`)};`,
-  (a) => (a.scope.isGenerator ? `log(yield${a.one(` ${a.number}`, `* ${iterable(a)}`)});` : `log(${a.number});`),
+  (a) => (a.scope.isGenerator ? `log(yield${a.one(` ${a.number}`, `* ${delegate(a)}`)});` : `log(${a.number});`),
   (a) => (a.scope.isAsync ? `log(await ${a.number});` : `${a.visit('forEach', 'number')};`),
   (a) => `start(${a.call('async') ?? `Promise.resolve(${a.number})`});`,
 ];
 
 const iterable = (a, isAsync = a.scope.isAsync) =>
   (isAsync && a.call('asyncGenerator')) || (a.one(true, false) && a.call('generator')) || a.array;
+
+/** Node 20 follows an older standard when an async generator delegates to an iterator that has no `throw`. */
+const delegate = (a) =>
+  a.scope.isAsync ? (a.call('asyncGenerator', 'generator') ?? '(function* () { yield 1; })()') : iterable(a);
 
 function countingHead(a, scope) {
   const limit = a.one('3', '4', `${a.scope.variable('array')}.length`);

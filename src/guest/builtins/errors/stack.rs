@@ -42,7 +42,7 @@ pub fn attach(error: &Value, frames: Value) -> Js<()> {
 
 /// On V8 `stack` is an error's first property, which shows in `JSON.stringify(e, Object.getOwnPropertyNames(e))`.
 pub fn move_first(error: &Value) -> Js<()> {
-    for key in ["message", "cause", "errors"] {
+    for key in ["message", "cause", "errors", "error", "suppressed"] {
         if error.has_own(key)? {
             let value = error.get(key)?;
             error.delete(key)?;
