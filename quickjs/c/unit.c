@@ -6,5 +6,6 @@
 #include "layout.h"
 
 #include "concat.c"
+#include "objects/all.c"
 #include "short-strings.c"
 #include "structures.c"

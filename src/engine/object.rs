@@ -172,11 +172,6 @@ impl Value {
         Ok(!self.has_own(&key)? && self.get(&key)?.is(value))
     }
 
-    pub fn is_extensible(&self) -> Js<bool> {
-        // SAFETY: see above.
-        status(unsafe { qjs::JS_IsExtensible(context(), self.0) })
-    }
-
     pub fn is_instance_of(&self, constructor: &Self) -> Js<bool> {
         // SAFETY: see above.
         status(unsafe { qjs::JS_IsInstanceOf(context(), self.0, constructor.0) })

@@ -1,0 +1,136 @@
+// Random sequences of operations on objects. Each runs several times, since shapes are remembered when they come again.
+import { expect, test } from 'vitest';
+import { output } from '../support/api.mjs';
+import { seeded, times } from '../support/oracle.mjs';
+import { expectSameWhenTampered, TAMPERINGS } from '../support/tampering.mjs';
+
+const random = seeded(22);
+
+const key = () =>
+  random.pick([
+    '"a"',
+    '"b"',
+    '"c"',
+    '"d"',
+    '"e"',
+    '"f"',
+    '"a"',
+    '"b"',
+    '"e"',
+    '2',
+    '0',
+    '"4294967294"',
+    'symbol',
+    '"__proto__"',
+  ]);
+const value = () => random.pick(['1', '"text" + turn', '[turn]', 'undefined']);
+const literal = () => `{ ${random.list(6, () => `[${key()}]: ${value()}`).join()} }`;
+const name = () => random.pick(['a', 'b']);
+
+const START = [
+  literal,
+  literal,
+  literal,
+  () => 'Object.create(null)',
+  () => `Object.create(${literal()})`,
+  () => 'new (class { a = 1; #hidden = 2; e = 3 })()',
+  () => '{ a: 1, get b() { note("get b"); return 2 }, set e(value) { note("set e") }, f: 3 }',
+  () => `Object.fromEntries(Array.from({ length: ${random.pick([9, 40, 255, 260])} }, (_, i) => ["k" + i, i]))`,
+];
+
+const COMMON = [
+  () => `${name()}[${key()}] = ${value()}`,
+  () => `note(delete ${name()}[${key()}])`,
+  () => `delete ${name()}.k3`,
+  () => `${name()} = { ...${name()} }`,
+  () => `${name()} = { ...${name()}, [${key()}]: ${value()} }`,
+  () => `${name()} = { e: 0, ...a, ...b }`,
+  () => `{ const { a: first, [${key()}]: second, ...rest } = ${name()}; ${name()} = rest }`,
+  () => `Object.assign(${name()}, ${name()}, ${literal()})`,
+  () => `${name()} = Object.assign({}, ${name()})`,
+  () => `${name()} = Object.fromEntries(Object.entries(${name()}))`,
+  () => `note(JSON.stringify(Object.${random.pick(['keys', 'values', 'entries'])}(${name()})))`,
+  () => `for (const key in ${name()}) note(key)`,
+  () => `for (const key in a) { note(key); delete a[${key()}] }`,
+  () => `note(JSON.stringify(${name()}))`,
+  () => `note(${name()} instanceof Object)`,
+];
+
+const RARE = [
+  () => `Object.${random.pick(['freeze', 'seal', 'preventExtensions'])}(${name()})`,
+  () =>
+    `Object.defineProperty(${name()}, ${key()}, { value: 5, ${random.pick(['writable', 'enumerable', 'configurable'])}: true })`,
+  () => `Object.setPrototypeOf(${name()}, { f: "above" })`,
+];
+
+const sequence = () => [
+  `a = ${random.pick(START)()}`,
+  `b = ${random.pick([...START, () => `new Proxy(${literal()}, {})`])()}`,
+  ...random.list(10, () => random.pick(random.int(10) ? COMMON : RARE)()),
+];
+
+const probe = (steps, note) => {
+  let body = 'let a, b; const symbol = Symbol();';
+  for (let i = 0; i < steps.length; i++) body += `try { ${steps[i]} } catch (error) { note(error.name) }`;
+  const run = new Function('note', 'turn', `${body} return { a, b }`);
+  const show = (object) =>
+    Reflect.ownKeys(object).reduce(
+      (text, own) => text + String(own) + JSON.stringify(Object.getOwnPropertyDescriptor(object, own)),
+      '',
+    );
+  // Earlier results are looked at last, to see that later ones left their shapes alone.
+  const results = [run(note, 0), run(note, 1), run(note, 2), run(note, 3)];
+  return results.reduce((text, { a, b }) => `${text}${show(a)}/${show(b)}/`, '');
+};
+
+const RELEVANT = TAMPERINGS.filter((tampering) => !/Array|own\.next/.test(tampering));
+
+test.each(RELEVANT)('objects behave as on V8 after: %s', (tampering) =>
+  expectSameWhenTampered(tampering, probe, times(tampering ? 80 : 400, sequence)),
+);
+
+test('objects keep their keys while remembered shapes are forgotten and collected', async () => {
+  const wrong = await output(
+    `
+    const rows = [];
+    for (let i = 0; i < 60000; i++) {
+      const row = { ['a' + (i >> 2)]: i, b: i, ['c' + (i % 7)]: i };
+      delete row.b;
+      row.self = row;
+      if (i % 100 === 0) rows.push([i, row]);
+    }
+    return rows.filter(([i, row]) => Object.keys(row).join() !== 'a' + (i >> 2) + ',c' + (i % 7) + ',self' || row['c' + (i % 7)] !== i).length`,
+    { memoryLimitMb: 8 },
+  );
+  expect(wrong).toBe(0);
+});
+
+test('a remembered shape does not keep its prototype against the memory limit', async () => {
+  const code = `let total = 0;
+    for (let i = 0; i < 200; i++) {
+      const prototype = { data: new Array(20000).fill(i) };
+      for (let n = 0; n < 4; n++) total += Object.assign(Object.create(prototype), { n }).n;
+    }
+    return total`;
+  expect(await output(code, { memoryLimitMb: 8 })).toBe(1200);
+});
+
+test('closures have the properties that V8 gives them', () =>
+  expectSameWhenTampered(
+    '',
+    (source) => {
+      const make = new Function(`'use strict'; const made = ${source}; return made`);
+      const [first, second] = [make(), make()];
+      delete first.name;
+      const shown = JSON.stringify(Object.getOwnPropertyDescriptors(second));
+      return `${shown} ${Object.hasOwn(first, 'name')} ${first.prototype && first.prototype === second.prototype}`;
+    },
+    [
+      '(a, b) => 1',
+      'function (a) {}',
+      'function named() {}',
+      'async (a) => 1',
+      'function* (a, b = 1) {}',
+      '({ m(a) {} }).m',
+    ],
+  ));

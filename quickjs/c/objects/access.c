@@ -1,0 +1,103 @@
+/* The ordinary cases of the operations that the engine's built-ins are written in. Each is small enough to be inlined
+   into their loops, and leaves any other case to the engine's own function. */
+
+static inline int JS_ToBoolFree(JSContext *ctx, JSValue value)
+{
+    return likely(JS_VALUE_GET_TAG(value) == JS_TAG_BOOL) ? JS_VALUE_GET_INT(value) : js_to_bool_slow(ctx, value);
+}
+
+static inline bool read_dense_element(JSValueConst value, int64_t index, JSValue *element)
+{
+    JSObject *array = object_of_class(value, JS_CLASS_ARRAY);
+    if (unlikely(!array || (uint64_t)index >= array->u.array.count))
+        return false;
+    *element = js_dup(array->u.array.u.values[index]);
+    return true;
+}
+
+static inline int JS_TryGetPropertyInt64(JSContext *ctx, JSValueConst object, int64_t index, JSValue *element)
+{
+    if (read_dense_element(object, index, element))
+        return true;
+    /* With a variable of its own here, the caller's can stay in registers. */
+    JSValue found;
+    int is_present = js_try_get_index_slow(ctx, object, index, &found);
+    *element = found;
+    return is_present;
+}
+
+static inline JSValue engine_get_index(JSContext *ctx, JSValueConst object, int64_t index)
+{
+    JSValue element;
+    return read_dense_element(object, index, &element) ? element : JS_GetPropertyInt64(ctx, object, index);
+}
+
+/* Reads a character of a string, or an own value that an object keeps under an integer key. */
+static inline bool engine_get_by_integer(JSContext *ctx, JSValueConst holder, JSValueConst key, JSValue *value)
+{
+    if (JS_VALUE_GET_TAG(key) != JS_TAG_INT || JS_VALUE_GET_INT(key) < 0)
+        return false;
+    uint32_t index = JS_VALUE_GET_INT(key);
+    if (JS_VALUE_GET_TAG(holder) == JS_TAG_STRING && index < JS_VALUE_GET_STRING(holder)->len) {
+        *value = js_new_string_char(ctx, string_get(JS_VALUE_GET_STRING(holder), index));
+        return true;
+    }
+    if (!JS_IsObject(holder) || JS_VALUE_GET_OBJ(holder)->fast_array)
+        return false;
+    JSProperty *property;
+    JSShapeProperty *found = find_own_property(&property, JS_VALUE_GET_OBJ(holder), __JS_AtomFromUInt32(index));
+    if (!found || (found->flags & JS_PROP_TMASK))
+        return false;
+    *value = js_dup(property->u.value);
+    return true;
+}
+
+static inline bool engine_get_array_length(JSValueConst value, int64_t *length)
+{
+    JSObject *array = object_of_class(value, JS_CLASS_ARRAY);
+    if (!array || JS_VALUE_GET_TAG(array->prop[0].u.value) != JS_TAG_INT)
+        return false;
+    *length = JS_VALUE_GET_INT(array->prop[0].u.value);
+    return true;
+}
+
+/* Defines the element that follows a dense array's last. Takes over `value` if it does. */
+static inline bool engine_define_next_element(JSContext *ctx, JSValueConst holder, JSValueConst key, JSValue value,
+                                              int flags)
+{
+    JSObject *array = object_of_class(holder, JS_CLASS_ARRAY);
+    if (!array || !array->fast_array || !array->extensible || (flags & JS_PROP_C_W_E) != JS_PROP_C_W_E)
+        return false;
+    uint32_t index = array->u.array.count;
+    if (JS_VALUE_GET_TAG(key) != JS_TAG_INT || JS_VALUE_GET_INT(key) != index || index == INT32_MAX)
+        return false;
+    engine_reserve_elements(ctx->rt, array, index + 1);
+    array->u.array.u.values[index] = value;
+    array->u.array.count = index + 1;
+    JSValue length = array->prop[0].u.value;
+    if (JS_VALUE_GET_TAG(length) == JS_TAG_INT && JS_VALUE_GET_INT(length) == index)
+        array->prop[0].u.value = js_int32(index + 1);
+    return true;
+}
+
+/* Adds a data property by a transition that is known. Takes over `value` if it does. */
+static inline bool engine_define_known_property(JSContext *ctx, JSValueConst holder, JSAtom atom, JSValue value,
+                                                int flags)
+{
+    JSObject *p = object_or_null(holder);
+    /* The engine watches what is added to prototypes. */
+    if (!p || p->is_exotic || !p->extensible || p->is_prototype)
+        return false;
+    JSProperty *added = add_by_known_transition(ctx->rt, p, atom, flags & JS_PROP_C_W_E);
+    if (added)
+        added->u.value = value;
+    return added != NULL;
+}
+
+/* Whether `instanceof` can skip the call of `method`, the constructor's `Symbol.hasInstance`. A chain of bound
+   functions needs the calls, which check the stack. */
+static inline bool engine_is_plain_instance_test(JSValueConst constructor, JSValueConst method)
+{
+    return !object_of_class(constructor, JS_CLASS_BOUND_FUNCTION) &&
+           is_built_in(object_or_null(method), (JSCFunctionType){ .generic = js_function_hasInstance });
+}

@@ -1,0 +1,15 @@
+/* Objects, arrays and promises: how they are stored, and the direct paths of their built-ins. Each file uses those
+   before it. */
+
+#include "blocks.c"
+#include "storage.c"
+#include "transitions.c"
+#include "known-shapes.c"
+#include "elements.c"
+#include "ordinary.c"
+#include "access.c"
+#include "copying.c"
+#include "enumeration.c"
+#include "iteration.c"
+#include "array-methods.c"
+#include "promises.c"

@@ -1,0 +1,69 @@
+/* `Object.keys`, `values` and `entries`, and `for…in`, straight from an object's shape. */
+
+static inline JSValue name_of(JSContext *ctx, JSAtom atom)
+{
+    return js_dup(JS_MKPTR(JS_TAG_STRING, ctx->rt->atom_array[atom]));
+}
+
+static bool engine_list_properties(JSContext *ctx, JSValueConst value, JSIteratorKindEnum kind, JSValue *result)
+{
+    JSObject *p = object_of_class(value, JS_CLASS_OBJECT);
+    if (!p || !has_only_names(p->shape) || (kind != JS_ITERATOR_KIND_KEY && !has_only_data(p)))
+        return false;
+    JSShape *shape = p->shape;
+    JSObject *list = new_array_with_room(ctx, shape->prop_count - shape->deleted_prop_count);
+    JSValue *next = list->u.array.u.values;
+    JSShapeProperty *properties = get_shape_prop(shape);
+    for (int i = 0; i < shape->prop_count; i++) {
+        /* A deleted property has no flags. */
+        if (!(properties[i].flags & JS_PROP_ENUMERABLE))
+            continue;
+        if (kind == JS_ITERATOR_KIND_KEY) {
+            *next++ = name_of(ctx, properties[i].atom);
+        } else if (kind == JS_ITERATOR_KIND_VALUE) {
+            *next++ = js_dup(p->prop[i].u.value);
+        } else {
+            JSValue pair[] = { name_of(ctx, properties[i].atom), js_dup(p->prop[i].u.value) };
+            *next++ = engine_array_taking(ctx, 2, pair);
+        }
+    }
+    set_element_count(list, next - list->u.array.u.values);
+    *result = JS_MKPTR(JS_TAG_OBJECT, list);
+    return true;
+}
+
+static bool engine_inherits_nothing_enumerable(JSObject *p)
+{
+    if (p->class_id == JS_CLASS_PROXY)
+        return false;
+    for (JSObject *prototype = p->shape->proto; prototype; prototype = prototype->shape->proto) {
+        /* `Array.prototype` is an array, and an empty one. */
+        if (prototype->is_exotic && !(prototype->class_id == JS_CLASS_ARRAY && prototype->u.array.count == 0))
+            return false;
+        JSShapeProperty *properties = get_shape_prop(prototype->shape);
+        for (int i = 0; i < prototype->shape->prop_count; i++) {
+            if (properties[i].flags & JS_PROP_ENUMERABLE)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The engine keeps the keys of a `for…in` as the properties of a hidden object. That object can have the very shape of
+   the one that it enumerates. Takes over `value` if it does. */
+static bool engine_start_for_in(JSContext *ctx, JSValue value, JSValue *result)
+{
+    JSObject *p = object_of_class(value, JS_CLASS_OBJECT);
+    if (!p || !p->shape->is_hashed || !has_only_names(p->shape) || !has_only_data(p))
+        return false;
+    if (!engine_inherits_nothing_enumerable(p))
+        return false;
+    int count = p->shape->prop_count;
+    JSObject *keys = allocate_object(ctx->rt, js_dup_shape(p->shape), JS_CLASS_FOR_IN_ITERATOR, count, 0);
+    for (int i = 0; i < count; i++)
+        keys->prop[i].u.value = JS_NULL;
+    keys->u.for_in_iterator = js_arena_malloc(ctx->rt, sizeof(JSForInIterator));
+    *keys->u.for_in_iterator = (JSForInIterator){ .obj = value };
+    *result = JS_MKPTR(JS_TAG_OBJECT, keys);
+    return true;
+}
