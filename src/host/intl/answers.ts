@@ -1,4 +1,5 @@
 // Answers a guest's Intl question, which is `spec \n method \n arguments` (see src/guest/intl).
+import { datePattern } from './date-pattern';
 import { numberPattern } from './number-pattern';
 
 type Options = Record<string, unknown>;
@@ -60,6 +61,19 @@ function describe(formatter: Formatter): object {
   };
 }
 
+/** The spec of a date formatter, with another time zone. */
+function inUtc(spec: string): string {
+  const [service, locales, options]: Spec = JSON.parse(spec);
+  return JSON.stringify([service, locales, options, 'UTC']);
+}
+
+const dateFormatterOf = (spec: string): Intl.DateTimeFormat => formatterOf(spec) as unknown as Intl.DateTimeFormat;
+
+function zoneNameIn(spec: string, time: number): string | undefined {
+  const parts = dateFormatterOf(spec).formatToParts(time);
+  return parts.find((part) => part.type === 'timeZoneName')?.value;
+}
+
 function membersOf(prototype: object): Record<string, number | null> {
   const members = Object.entries(Object.getOwnPropertyDescriptors(prototype)).filter(
     ([name]) => name !== 'constructor',
@@ -85,11 +99,8 @@ const QUERIES: Record<string, (...args: never[]) => unknown> = {
   },
   hasOwnCaseRules: (tag: string) => ['az', 'el', 'lt', 'tr'].includes(new Intl.Locale(tag).language),
   changeCase: (method: 'toLocaleLowerCase' | 'toLocaleUpperCase', text: string, tag: string) => text[method](tag),
-  zoneName(timeZone: string, locale: string, time: number) {
-    const formatter = formatterOf(JSON.stringify(['DateTimeFormat', [locale], { timeZoneName: 'long' }, timeZone]));
-    return (formatter.formatToParts!(time) as Intl.DateTimeFormatPart[]).find((part) => part.type === 'timeZoneName')
-      ?.value;
-  },
+  zoneName: (timeZone: string, locale: string, time: number) =>
+    zoneNameIn(JSON.stringify(['DateTimeFormat', [locale], { timeZoneName: 'long' }, timeZone]), time),
 };
 
 function revive(argument: unknown): unknown {
@@ -105,6 +116,8 @@ export function answer(question: string): unknown {
   if (!spec) return QUERIES[method]!(...(args as never[]));
   const formatter = formatterOf(spec);
   if (method === 'describe') return describe(formatter);
+  if (method === 'datePattern') return datePattern(dateFormatterOf(spec), dateFormatterOf(inUtc(spec)));
+  if (method === 'zoneName') return zoneNameIn(spec, args[0] as number);
   const result = formatter[method]!(...args);
   if (method !== 'segment') return result;
   return Array.from(result as Intl.Segments, ({ segment, isWordLike }) =>

@@ -1,7 +1,7 @@
 //! `Date`, with the run's clock and zone. The engine's own local time follows the process's zone, is wrong near a
 //! change of offset, and takes a lock in libc, so nothing that reaches it is left.
 
-mod calendar;
+pub mod calendar;
 mod parse;
 mod print;
 mod tokens;

@@ -1,12 +1,13 @@
 //! An Intl object as the guest holds it: a spec that the helper has accepted, and a shortcut if there is one.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::collator::{Collation, Collator};
+use super::date_pattern::DatePattern;
 use super::number_pattern::NumberPattern;
 use super::{helper, options};
 use crate::engine::{self, ErrorType, Js, JsString, Type, Value, throw};
@@ -25,6 +26,8 @@ pub struct Formatter {
     description: Text,
     pattern: Option<NumberPattern>,
     collator: Option<Collator>,
+    /// Asked for when the first date is written.
+    date_pattern: OnceCell<Option<DatePattern>>,
 }
 
 #[derive(Default)]
@@ -43,7 +46,7 @@ impl Formatter {
         let Shortcuts { pattern, collation } =
             serde_json::from_str(&description.as_str().to_utf8()).unwrap_or_default();
         let (index, collator) = (table.all.borrow().len(), collation.and_then(Collator::new));
-        let formatter = Rc::new(Self { index, spec, description, pattern, collator });
+        let formatter = Rc::new(Self { index, spec, description, pattern, collator, date_pattern: OnceCell::new() });
         table.all.borrow_mut().push(formatter.clone());
         table.by_spec.borrow_mut().insert(formatter.spec.as_str().to_string(), formatter.clone());
         Ok(formatter)
@@ -77,6 +80,33 @@ impl Formatter {
             (number, Some(pattern)) if number.is_finite() => Value::string(&pattern.format(number)),
             (number, _) => self.call("format", &[number.into()]),
         }
+    }
+
+    pub fn format_date(&self, time: f64) -> Js {
+        let written = self.date_pattern()?.and_then(|pattern| pattern.format(time, &|time| self.zone_name(time)));
+        written.unwrap_or_else(|| self.call("format", &[time.into()]))
+    }
+
+    pub fn format_date_to_parts(&self, time: f64) -> Js {
+        let parts =
+            self.date_pattern()?.and_then(|pattern| pattern.format_to_parts(time, &|time| self.zone_name(time)));
+        parts.unwrap_or_else(|| self.call("formatToParts", &[time.into()]))
+    }
+
+    fn ask_once(&self, method: &str, arguments: &[Value]) -> Js<Text> {
+        helper::ask_once(helper::question(self.spec.as_str(), method, arguments)?.as_str())
+    }
+
+    fn date_pattern(&self) -> Js<Option<&DatePattern>> {
+        if self.date_pattern.get().is_none() {
+            let answer = self.ask_once("datePattern", &[])?;
+            self.date_pattern.get_or_init(|| serde_json::from_str(&answer.as_str().to_utf8()).unwrap_or_default());
+        }
+        Ok(self.date_pattern.get().and_then(Option::as_ref))
+    }
+
+    fn zone_name(&self, time: i64) -> Js<String> {
+        helper::value_of(&self.ask_once("zoneName", &[(time as f64).into()])?)?.to_utf8()
     }
 
     pub fn compare(&self, left: JsString, right: JsString) -> Js {

@@ -72,7 +72,7 @@ fn change_case(args: Args, method: &str, plain_method: &str) -> Js {
 fn format_date(args: Args, service: &'static str) -> Js {
     match this_time(args.this)? {
         time if time.is_nan() => Value::string("Invalid Date"),
-        time => open(service, &args[0], &args[1])?.call("format", &[time.into()]),
+        time => open(service, &args[0], &args[1])?.format_date(time),
     }
 }
 

@@ -1,7 +1,8 @@
 //! `Intl`, `localeCompare` and the `toLocale…` methods. Stored steps expect V8's exact strings, so the host's own Intl
-//! makes them, on a helper thread. Comparing strings and writing plain numbers are hot, and stay on this thread.
+//! makes them, on a helper thread. Comparing strings and writing numbers and dates are hot, and stay on this thread.
 
 mod collator;
+mod date_pattern;
 mod formatter;
 mod helper;
 mod methods;
@@ -20,6 +21,8 @@ pub const NATIVES: Natives = &[
     ("resolved", 1, |args| Formatter::at(&args[0])?.resolved_options()),
     ("call", 3, |args| Formatter::at(&args[0])?.call(&args[1].to_utf8()?, &args.all[2..])),
     ("formatNumber", 2, |args| Formatter::at(&args[0])?.format_number(&args[1])),
+    ("formatDate", 2, |args| Formatter::at(&args[0])?.format_date(args[1].to_number()?)),
+    ("formatDateToParts", 2, |args| Formatter::at(&args[0])?.format_date_to_parts(args[1].to_number()?)),
     ("compare", 3, |args| Formatter::at(&args[0])?.compare(args[1].to_string()?, args[2].to_string()?)),
     ("query", 2, |args| helper::query(&args[0].to_utf8()?, &args.all[1..])),
     ("localeList", 1, |args| Value::array(options::locale_list(&args[0])?.into_iter().map(Value::from))),

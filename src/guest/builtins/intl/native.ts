@@ -4,6 +4,8 @@ interface IntlNatives {
   resolved(handle: number): unknown;
   call<T>(handle: number, method: string, ...args: unknown[]): T;
   formatNumber(handle: number, value: unknown): string;
+  formatDate(handle: number, time: number): string;
+  formatDateToParts(handle: number, time: number): unknown;
   compare(handle: number, left: unknown, right: unknown): number;
   query<T>(name: string, ...args: unknown[]): T;
   localeList(locales: unknown): string[];

@@ -65,7 +65,8 @@ const SERVICES: Record<string, Record<string, Operation>> = {
     ...remoteRange('formatRange formatRangeToParts', toDigits),
   },
   DateTimeFormat: {
-    ...remote('format formatToParts', toTime),
+    format: (handle, date) => intl.formatDate(handle, toTime(date)),
+    formatToParts: (handle, date) => intl.formatDateToParts(handle, toTime(date)),
     ...remoteRange('formatRange formatRangeToParts', toNumber),
   },
   PluralRules: { ...remote('select', toNumber), ...remoteRange('selectRange', toNumber) },

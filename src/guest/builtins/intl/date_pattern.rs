@@ -1,0 +1,126 @@
+//! Writes dates in a pattern that the helper has read off the host's own formatter.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use jiff::tz::TimeZone;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use crate::engine::{Atom, Attributes, Js, Value};
+use crate::guest::builtins::date::calendar::{DAY, instant, split, weekday};
+use crate::guest::region::find_zone;
+use crate::slot;
+
+/// From 1900 to 9000. A year has four digits there, and one era.
+const UTC_TIMES: Range<i64> = -25_567 * DAY..2_567_655 * DAY;
+/// From 1970 to 2100. Before that, copies of the time zone database differ by how they were built.
+const ZONED_TIMES: Range<i64> = 0..47_482 * DAY;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DatePattern {
+    time_zone: String,
+    parts: Vec<Part>,
+    keeps_narrow_spaces: bool,
+    /// By the start of a period with one offset. `None` if the name changes within it.
+    #[serde(skip)]
+    zone_names: RefCell<FxHashMap<i64, Option<String>>>,
+}
+
+#[derive(Deserialize)]
+struct Part {
+    #[serde(rename = "type")]
+    kind: String,
+    /// One for each value of the field.
+    texts: Vec<String>,
+    #[serde(default)]
+    digits: usize,
+}
+
+/// Asks the helper what the formatter calls its zone at a time.
+pub type ZoneName<'a> = &'a dyn Fn(i64) -> Js<String>;
+
+// Each method gives `None` for a date that the helper has to write.
+impl DatePattern {
+    pub fn format(&self, time: f64, zone_name: ZoneName) -> Option<Js> {
+        let mut text = String::with_capacity(64);
+        self.write(time, zone_name, |_, part| text += part)?;
+        if !self.keeps_narrow_spaces && !text.is_ascii() {
+            text = text.replace('\u{202F}', " ");
+        }
+        Some(Value::string(&text))
+    }
+
+    pub fn format_to_parts(&self, time: f64, zone_name: ZoneName) -> Option<Js> {
+        let keys = ["type", "value"].map(Atom::new);
+        let describe = |kind: &str, text: &str| {
+            let part = Value::object();
+            part.define(&keys[0], Value::string(kind)?, Attributes::Enumerable)?;
+            part.define(&keys[1], Value::string(text)?, Attributes::Enumerable)?;
+            Ok(part)
+        };
+        let mut parts = Vec::with_capacity(self.parts.len());
+        self.write(time, zone_name, |kind, text| parts.push(describe(kind, text)))?;
+        Some(parts.into_iter().collect::<Js<Vec<_>>>().and_then(Value::array))
+    }
+
+    fn write(&self, time: f64, zone_name: ZoneName, mut push: impl FnMut(&str, &str)) -> Option<()> {
+        let time = (!time.is_nan()).then_some(time as i64)?;
+        let local = time.checked_add(self.offset_at(time)?)?;
+        let [year, month, day, hour, minute, second, millisecond] = split(local);
+        let mut digits = itoa::Buffer::new();
+        for part in &self.parts {
+            let entry = |index: i64| part.texts.get(index as usize).map(String::as_str);
+            let name;
+            let text = match part.kind.as_str() {
+                "year" => digits.format(year).get(4_usize.checked_sub(part.digits)?..)?,
+                "month" => entry(month)?,
+                "day" => entry(day - 1)?,
+                "weekday" => entry(weekday(local))?,
+                "hour" | "dayPeriod" => entry(hour)?,
+                "minute" => entry(minute)?,
+                "second" => entry(second)?,
+                "fractionalSecond" => digits.format(1000 + millisecond).get(1..=part.digits)?,
+                "timeZoneName" => {
+                    name = self.zone_name_at(time, zone_name)?;
+                    &name
+                }
+                _ => entry(0)?,
+            };
+            push(&part.kind, text);
+        }
+        Some(())
+    }
+
+    fn with_zone<T: Copy>(&self, action: impl Fn(&TimeZone) -> T + Sync) -> Option<T> {
+        let name = &self.time_zone;
+        slot::outside(|| find_zone(name).map(|zone| action(&zone)))
+    }
+
+    fn offset_at(&self, time: i64) -> Option<i64> {
+        if self.time_zone == "UTC" {
+            return UTC_TIMES.contains(&time).then_some(0);
+        }
+        ZONED_TIMES.contains(&time).then_some(())?;
+        self.with_zone(|zone| i64::from(zone.to_offset(instant(time)).seconds()) * 1000)
+    }
+
+    /// A zone's name can change while its offset stays, so a period lasts a year at most, and is asked about at both ends.
+    fn zone_name_at(&self, time: i64, zone_name: ZoneName) -> Option<String> {
+        const YEAR: i64 = 365 * DAY;
+        let year_start = time - time.rem_euclid(YEAR);
+        let (start, end) = self.with_zone(|zone| {
+            let before = zone.preceding(instant(time + 1000)).next().map(|change| change.timestamp().as_millisecond());
+            let after = zone.following(instant(time)).next().map(|change| change.timestamp().as_millisecond());
+            (before.unwrap_or(i64::MIN).max(year_start), after.unwrap_or(i64::MAX).min(year_start + YEAR))
+        })?;
+        if let Some(known) = self.zone_names.borrow().get(&start) {
+            return known.clone();
+        }
+        let [first, last] = [start, end - 1].map(|time| zone_name(time).map_err(|thrown| drop(thrown.catch())).ok());
+        let name = first.filter(|first| Some(first) == last.as_ref());
+        self.zone_names.borrow_mut().insert(start, name.clone());
+        name
+    }
+}
