@@ -5,7 +5,9 @@
 
 #include "layout.h"
 
-#include "concat.c"
+#include "direct.c"
 #include "objects/all.c"
-#include "short-strings.c"
 #include "structures.c"
+#include "text/concat.c"
+#include "text/regexp.c"
+#include "text/short-strings.c"

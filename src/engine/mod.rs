@@ -5,6 +5,7 @@
 
 mod bytes;
 mod decimal;
+mod direct;
 mod error_hook;
 mod function;
 mod layout;
@@ -13,11 +14,13 @@ mod object;
 mod originals;
 mod primitive;
 mod promise;
+mod regexp;
 mod runtime;
 mod script;
 mod string;
 mod value;
 
+pub use direct::Snapshot;
 pub use error_hook::{ErrorOrigin, LongCall, set_error_hook};
 pub use function::{Args, Native};
 pub use layout::{Class, Shape};
@@ -25,10 +28,11 @@ pub use object::{Atom, Attributes};
 pub use originals::{find as find_built_in, originals};
 pub use primitive::Hint;
 pub use promise::{Deferred, PromiseState, first_unhandled_rejection, run_jobs};
+pub use regexp::{RegExp, canonicalize};
 pub use runtime::{
     boot, check_stack, collect_if_overdrawn, global, local, postpone_collection, session, session_local,
     set_stack_limit, with_session,
 };
 pub use script::{Bytecode, Script};
-pub use string::JsString;
+pub use string::{JsString, other_case};
 pub use value::{ErrorType, Js, Thrown, Type, Value, throw};

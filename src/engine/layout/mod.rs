@@ -122,7 +122,7 @@ impl Value {
 
     /// An element of an array without holes or accessors.
     #[inline]
-    pub(super) fn dense_element(&self, index: u64) -> Option<Self> {
+    pub fn dense_element(&self, index: u64) -> Option<Self> {
         let elements = self.dense_elements().filter(|elements| index < elements.count.into())?;
         // SAFETY: the index is below the count.
         Some(unsafe { borrowed(elements.values.add(index as usize)) }.clone())

@@ -10,18 +10,19 @@ use crate::engine::runtime::context;
 use crate::engine::{Js, Value};
 use crate::text::Str;
 
-// From quickjs/c/structures.c.
+// From quickjs/c/structures.c and text/short-strings.c.
 unsafe extern "C" {
+    fn engine_char_string(context: *mut qjs::JSContext, unit: u16) -> qjs::JSValue;
     fn engine_new_string(context: *mut qjs::JSContext, length: usize, is_wide: bool) -> qjs::JSValue;
     fn engine_string_units(string: *mut c_void) -> *const u8;
 }
 
 /// # Safety
-/// `string` has the tag of a flat string.
+/// `string` has the tag of a string.
 #[inline]
 pub(in crate::engine) unsafe fn units_of(string: &Value) -> Str<'_> {
-    // SAFETY: the units follow the header unless the string's kind says otherwise. The engine appends in place only to
-    // a string that has no other reference.
+    // SAFETY: the units follow the header unless the string's kind says otherwise. They never move or change while
+    // we hold a reference.
     unsafe {
         let raw = string.0.u.ptr;
         let is_inline = bit_field(raw, c::STRING_KIND) == c::JS_STRING_KIND_NORMAL as u32;
@@ -39,6 +40,10 @@ pub(in crate::engine) unsafe fn units_of(string: &Value) -> Str<'_> {
 #[inline]
 pub(in crate::engine) fn new_string(text: Str) -> Js {
     let len = text.len();
+    if let Some(unit) = text.unit(0).filter(|_| len == 1) {
+        // SAFETY: it takes a plain number.
+        return unsafe { Value::returned(engine_char_string(context(), unit)) };
+    }
     let is_wide = matches!(text, Str::Utf16(units) if units.iter().any(|&unit| unit > 0xFF));
     // SAFETY: the new string has room after its header for this many units of this width.
     unsafe {

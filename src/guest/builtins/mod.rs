@@ -8,6 +8,7 @@ pub mod json;
 mod numbers;
 pub mod random;
 mod regexp;
+mod strings;
 
 use crate::engine::Js;
 
@@ -19,5 +20,6 @@ pub fn install() -> Js<()> {
     json::install()?;
     numbers::install()?;
     random::install()?;
-    regexp::install()
+    regexp::install()?;
+    strings::install()
 }

@@ -1,5 +1,6 @@
 //! `Math`, `parseInt` and `Number.prototype.toString`, to V8's last digit.
 
+mod decimal;
 mod fdlibm;
 mod parse_int;
 mod radix;
@@ -15,6 +16,8 @@ macro_rules! unary {
 
 pub fn install() -> Js<()> {
     parse_int::install()?;
+    built_in("parseFloat")?.accelerate(decimal::parse_float);
+    built_in("Number.prototype.toFixed")?.accelerate(decimal::to_fixed);
     let math = built_in("Math")?;
     math.define_methods(&unary![
         libm::acos,

@@ -13,13 +13,20 @@ pub fn install() -> Js<()> {
 fn parse_int(args: Args) -> Js {
     let in_engine = &engine::originals().parse_int;
     if args[1].is_undefined() || args[1].as_int() == Some(10) {
-        return in_engine.call(args.this, args.all);
+        return few_digits(&args[0]).map_or_else(|| in_engine.call(args.this, args.all), |int| Ok(int.into()));
     }
     let (text, radix) = (args[0].to_string()?, args[1].to_number()?);
     let exact = in_engine.call(args.this, &[text.clone().into(), radix.into()])?.to_number()?;
     let radix = radix.trunc().rem_euclid(2_f64.powi(32)) as u32;
     let is_approximated = exact.abs() > 2_f64.powi(53) && radix != 0 && radix != 10 && !radix.is_power_of_two();
     Ok(if is_approximated { in_parts(text.units(), radix).copysign(exact) } else { exact }.into())
+}
+
+/// The usual case: an integer, or text that is up to nine digits.
+fn few_digits(value: &Value) -> Option<i32> {
+    let Some(Str::Latin1(digits)) = value.as_string().map(|text| text.units()) else { return value.as_int() };
+    let is_plain = (1..=9).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
+    is_plain.then(|| digits.iter().fold(0, |int, digit| int * 10 + i32::from(digit - b'0')))
 }
 
 /// V8 reads as many digits as fit 32 bits at a time, and rounds after each such part.

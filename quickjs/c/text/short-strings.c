@@ -33,3 +33,14 @@ static void js_init_char_strings(JSRuntime *rt)
         rt->char_strings[unit] = string;
     }
 }
+
+/* The units from `start` to `end`. A few are copied, and many are shared. */
+JSValue engine_substring(JSContext *ctx, JSString *string, int start, int end)
+{
+    return js_sub_string(ctx, string, start, end);
+}
+
+JSValue engine_char_string(JSContext *ctx, uint16_t unit)
+{
+    return js_new_string_char(ctx, unit);
+}

@@ -1,6 +1,9 @@
 //! JavaScript strings outside the engines. V8 and QuickJS both keep text as Latin-1 or UTF-16, so text in these
 //! forms crosses by a plain copy and keeps its lone surrogates.
 
+pub mod regexp;
+pub mod search;
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Range;

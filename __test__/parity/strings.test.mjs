@@ -1,0 +1,68 @@
+import { test } from 'vitest';
+import { expectSameAsV8, expectSameValues, seeded, times } from '../support/oracle.mjs';
+
+const random = seeded(23);
+const ALPHABETS = [[...'ab'], [...'aB, é$'], [...'aā\u0100\u6161\u6100я'], [...'AßÿµİΣσяЯ ǅ😀𐐀\u0301']];
+const text = (alphabet, maxLength) => random.list(maxLength, () => random.pick(alphabet)).join('');
+
+test('searching, splitting and replacing agree with V8', async () => {
+  const cases = times(3000, () => {
+    const alphabet = random.pick(ALPHABETS);
+    return [
+      text(alphabet, random.pick([4, 30, 400])),
+      text(random.next() < 0.8 ? alphabet : random.pick(ALPHABETS), random.pick([1, 2, 6])),
+      random.pick([0, 1, 2, 7, -1, 1000, 1.5, '2', null]),
+      random.pick(['', 'я', '$&$&', '$1$<a>$$', "$'", '$']),
+    ];
+  });
+  await expectSameAsV8(
+    ([whole, part, number, template]) => [
+      [whole.indexOf(part), whole.indexOf(part, number), whole.includes(part), whole.includes(part, number)],
+      [whole.split(part), whole.split(part, number), whole.split(part).join(template)],
+      [whole.replace(part, template), whole.slice(0, 40).replaceAll(part, template)],
+      [whole.toLowerCase(), whole.toUpperCase(), whole.normalize(), whole.normalize('NFD'), whole.normalize('NFKC')],
+    ],
+    cases,
+  );
+});
+
+test('what is no plain string or array is left to the standard steps', async () => {
+  await expectSameValues([
+    "[1, -0, 2.5, true, null, undefined, 'я', 10n, [2, [3]], { toString: () => 'x' }].join('-')",
+    '[[1, , 2].join(), Object.assign([1], { length: 3 }).join(), [].join(), [1, 2].join(0), [1, 2].join(null)]',
+    '[Symbol()].join()',
+    '{ const list = [1, { toString: () => list.pop() }, 3]; list.join() }',
+    "Array.prototype.join.call({ length: 2, 0: 'a' })",
+    "[new String('a,b').split(','), 'a1b'.split(1), 'ab'.split(), 'ab'.split({ [Symbol.split]: () => 1 })]",
+    "['a1'.replace(1, 2), 'aa'.replaceAll('a', (_, index) => index), 'a'.replace('a'), 'undefined'.indexOf()]",
+    "'a'.includes(/a/)",
+    "'a'.replaceAll(/a/, '')",
+    "'a'.normalize('nfc')",
+    "String.prototype.split.call(null, ',')",
+    '[String.prototype.split.name, String.prototype.split.length, String(RegExp.prototype.exec).includes("native")]',
+  ]);
+});
+
+test('numbers become text, and text numbers, as in V8', async () => {
+  const digits = () => random.list(random.pick([2, 9, 25]), () => random.pick([...'0012345599'])).join('');
+  const cases = times(4000, () => [
+    random.pick(['', '', '-', '+', ' ', '--']) +
+      digits() +
+      random.pick(['', '.', '.', '.', '-', ',']) +
+      digits() +
+      random.pick(['', '', '', 'e3', 'e-9', 'E', 'px', '.5', ' ']),
+    random.pick([0, 1, 2, 2, 5, 20, 100, 101, -1, 1.5]),
+  ]);
+  await expectSameAsV8(([written, places]) => {
+    const numbers = [parseFloat(written), parseInt(written), parseInt(parseFloat(written), 10), Number(written)];
+    return numbers.map((number) => [`${number}`, Object.is(number, -0), number.toFixed(places), number.toFixed()]);
+  }, cases);
+});
+
+test('encodeURIComponent agrees with V8', async () => {
+  const alphabet = [...Array.from({ length: 256 }, (_, unit) => String.fromCharCode(unit)), 'я', '€', '😀', '\ud800'];
+  await expectSameAsV8(
+    (plain) => encodeURIComponent(plain),
+    times(500, () => text(alphabet, 12)),
+  );
+});

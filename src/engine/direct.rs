@@ -1,0 +1,88 @@
+//! Direct paths: Rust that stands in front of one of the engine's built-ins, and serves its ordinary calls.
+
+use std::cell::RefCell;
+use std::ffi::{c_int, c_void};
+use std::mem::MaybeUninit;
+
+use quickjs as qjs;
+
+use super::function::{Args, dispatch};
+use super::runtime::{context, local};
+use super::value::{Js, Value};
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Original {
+    function: qjs::JSCFunctionType,
+    magic: c_int,
+    takes_magic: bool,
+}
+
+#[derive(Default)]
+struct Redirected(RefCell<Vec<Original>>);
+
+type Entry = unsafe extern "C" fn(*mut qjs::JSContext, qjs::JSValue, c_int, *mut qjs::JSValue, c_int) -> qjs::JSValue;
+
+// From quickjs/c/direct.c.
+unsafe extern "C" {
+    fn engine_redirect(function: qjs::JSValue, replacement: Entry, magic: c_int, original: *mut Original) -> bool;
+    fn engine_take_snapshot(context: *mut qjs::JSContext, object: qjs::JSValue) -> *const c_void;
+    fn engine_matches_snapshot(snapshot: *const c_void) -> bool;
+}
+
+unsafe extern "C" fn enter<F: Fn(Args) -> Option<Js> + Copy>(
+    context: *mut qjs::JSContext,
+    this: qjs::JSValue,
+    count: c_int,
+    values: *mut qjs::JSValue,
+    index: c_int,
+) -> qjs::JSValue {
+    // SAFETY: `accelerate` was given an `F`, which has no bytes and can be copied.
+    let direct: F = unsafe { std::mem::zeroed() };
+    let in_engine = || {
+        let Original { function, magic, takes_magic } = local::<Redirected>().0.borrow()[index as usize];
+        // SAFETY: this is the call that the engine would have made.
+        unsafe {
+            Value::returned(if takes_magic {
+                function.generic_magic.expect("a function")(context, this, count, values, magic)
+            } else {
+                function.generic.expect("a function")(context, this, count, values)
+            })
+        }
+    };
+    // SAFETY: the engine keeps the receiver and arguments alive during the call.
+    unsafe { dispatch(|args| direct(args).unwrap_or_else(in_engine), this, count, values) }
+}
+
+impl Value {
+    /// Has this built-in method try `direct` first. That returns `None`, before it has done anything that a guest
+    /// could notice, to leave the call to the engine. The function keeps its identity, name and length.
+    pub fn accelerate<F: Fn(Args) -> Option<Js> + Copy>(&self, _direct: F) {
+        const { assert!(size_of::<F>() == 0, "a direct path captures nothing") };
+        let mut redirected = local::<Redirected>().0.borrow_mut();
+        let mut original = MaybeUninit::uninit();
+        // SAFETY: the value is live, and `original` is filled in when the function returns true.
+        unsafe {
+            let is_built_in = engine_redirect(self.0, enter::<F>, redirected.len() as c_int, original.as_mut_ptr());
+            assert!(is_built_in, "only a built-in method can be accelerated");
+            redirected.push(original.assume_init());
+        }
+    }
+}
+
+/// Tells whether a built-in object still has the properties that it had.
+pub struct Snapshot(*const c_void);
+
+impl Snapshot {
+    pub fn of(object: &Value) -> Self {
+        assert!(object.is_object() && !object.is_proxy());
+        // SAFETY: it is a live, ordinary object.
+        Self(unsafe { engine_take_snapshot(context(), object.0) })
+    }
+
+    #[inline]
+    pub fn holds(&self) -> bool {
+        // SAFETY: a snapshot is never freed.
+        unsafe { engine_matches_snapshot(self.0) }
+    }
+}

@@ -1,0 +1,20 @@
+//! Direct paths between numbers and plain decimal text.
+
+use crate::engine::{Args, Js, Value};
+use crate::text::Str;
+
+pub fn to_fixed(args: Args) -> Option<Js> {
+    let number = args.this.as_number()?;
+    let digits =
+        if args[0].is_undefined() { 0 } else { args[0].as_int().filter(|digits| (0..=100).contains(digits))? };
+    Some(Value::string(ryu_js::Buffer::new().format_to_fixed(number, digits as u8)))
+}
+
+/// For text that starts with a sign, digits and a point, and has no exponent after them.
+pub fn parse_float(args: Args) -> Option<Js> {
+    let Str::Latin1(bytes) = args[0].as_string()?.units() else { return None };
+    let len = bytes.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-')).count();
+    let (digits, rest) = bytes.split_at(len);
+    let number: f64 = str::from_utf8(digits).ok()?.parse().ok()?;
+    (!matches!(rest, [b'e' | b'E', ..])).then(|| Ok(number.into()))
+}

@@ -1,0 +1,125 @@
+//! The methods that match a regular expression, on our own matcher.
+//!
+//! `exec` serves every call. The others have a direct path for an expression and a `RegExp.prototype` that the guest
+//! has not changed. Otherwise the engine follows the standard's steps, which lead to `exec`.
+
+mod exec;
+mod legacy;
+mod methods;
+mod replace;
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::engine::{self, Atom, Js, JsString, RegExp, Snapshot, Value};
+use crate::guest::built_in;
+use crate::text::regexp::{Program, Scratch};
+pub use methods::split;
+pub use replace::replace;
+
+#[derive(Default)]
+struct State {
+    prototype: OnceCell<Snapshot>,
+    constructor: OnceCell<Snapshot>,
+    last: RefCell<LastMatch>,
+}
+
+/// No guest code runs while this is borrowed.
+#[derive(Default)]
+struct LastMatch {
+    scratch: Scratch,
+    input: Option<JsString>,
+    /// What `RegExp.input` was set to since.
+    assigned_input: Option<JsString>,
+    /// Empty between calls, and kept for its memory.
+    values: Vec<Value>,
+}
+
+impl LastMatch {
+    #[inline]
+    fn find(&mut self, program: &Program, input: &JsString, start: usize, is_sticky: bool) -> Option<Range<usize>> {
+        let found = self.scratch.find(program, input.units(), start, is_sticky)?;
+        self.input = Some(input.clone());
+        self.assigned_input = None;
+        Some(found)
+    }
+
+    /// Calls `visit` for each match of a global expression.
+    #[inline]
+    fn find_all(&mut self, program: &Program, input: &JsString, mut visit: impl FnMut(&mut Self, Range<usize>)) {
+        let mut start = 0;
+        while let Some(found) = self.find(program, input, start, program.flags.is_sticky) {
+            start = program.resume_after(&found, input.units());
+            visit(self, found);
+        }
+    }
+}
+
+struct Pattern {
+    program: Program,
+    /// The program's names, as keys.
+    keys: Vec<(Atom, usize)>,
+}
+
+impl Pattern {
+    #[inline]
+    fn of(regexp: RegExp) -> Rc<Self> {
+        regexp.compiled(|bytecode| {
+            let program = Program::new(bytecode);
+            let key = |name: &str| Value::string(name).and_then(|name| Atom::from_value(&name)).ok();
+            let keys = program.names.iter().filter_map(|(name, group)| Some((key(name)?, *group))).collect();
+            Self { program, keys }
+        })
+    }
+}
+
+/// An expression that no guest code can watch being used.
+struct Plain<'a> {
+    regexp: RegExp<'a>,
+    pattern: Rc<Pattern>,
+    last_index: usize,
+    state: &'static State,
+}
+
+impl<'a> Plain<'a> {
+    #[inline]
+    fn of(value: &'a Value) -> Option<Self> {
+        let regexp = value.as_regexp()?;
+        let last_index = regexp.plain_last_index()?;
+        let state = engine::local::<State>();
+        state.prototype.get()?.holds().then(|| Self { regexp, pattern: Pattern::of(regexp), last_index, state })
+    }
+
+    /// For the methods that copy the expression, by way of `RegExp[Symbol.species]`.
+    fn copyable(value: &'a Value) -> Option<Self> {
+        Self::of(value).filter(|plain| plain.state.constructor.get().is_some_and(Snapshot::holds))
+    }
+
+    /// What `exec` would find, with its effect on `lastIndex`.
+    #[inline]
+    fn find_next(&self, last: &mut LastMatch, input: &JsString) -> Option<Range<usize>> {
+        let program = &self.pattern.program;
+        if !program.flags.uses_last_index() {
+            return last.find(program, input, 0, false);
+        }
+        let found = last.find(program, input, self.last_index, program.flags.is_sticky);
+        self.regexp.set_plain_last_index(found.as_ref().map_or(0, |found| found.end));
+        found
+    }
+}
+
+pub fn install() -> Js<()> {
+    built_in("RegExp.prototype.exec")?.accelerate(exec::exec);
+    built_in("RegExp.prototype.test")?.accelerate(methods::test);
+    built_in("String.prototype.match")?.accelerate(methods::match_);
+    built_in("String.prototype.matchAll")?.accelerate(methods::match_all);
+    built_in("String.prototype.search")?.accelerate(methods::search);
+    let constructor = built_in("RegExp")?;
+    let prototype = built_in("RegExp.prototype")?;
+    legacy::install(&constructor)?;
+    let state = engine::local::<State>();
+    state.prototype.get_or_init(|| Snapshot::of(&prototype));
+    state.constructor.get_or_init(|| Snapshot::of(&constructor));
+    Ok(())
+}

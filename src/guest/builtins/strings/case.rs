@@ -1,0 +1,77 @@
+//! `toLowerCase`, `toUpperCase` and `normalize`.
+
+use std::cell::RefCell;
+
+use super::buffers::Builder;
+use crate::engine::{self, Args, Js, Value};
+use crate::text::{Str, Text};
+
+/// Text in one script repeats a few dozen characters, and finding one's other case takes a search.
+struct Memo<const IS_LOWER: bool>(RefCell<[(u16, u16); 256]>);
+
+impl<const IS_LOWER: bool> Default for Memo<IS_LOWER> {
+    fn default() -> Self {
+        Self(RefCell::new([(0, 0); 256]))
+    }
+}
+
+pub fn to_lower_case(args: Args) -> Option<Js> {
+    convert::<true>(args.this)
+}
+
+pub fn to_upper_case(args: Args) -> Option<Js> {
+    convert::<false>(args.this)
+}
+
+#[inline]
+fn convert<const IS_LOWER: bool>(string: &Value) -> Option<Js> {
+    let text = string.as_string()?.units();
+    match text {
+        Str::Latin1(bytes) if bytes.is_ascii() => {
+            let changes = |byte: &u8| if IS_LOWER { byte.is_ascii_uppercase() } else { byte.is_ascii_lowercase() };
+            if !bytes.iter().any(changes) {
+                return Some(Ok(string.clone()));
+            }
+            let mut output = Builder::new();
+            if let Text::Latin1(output) = &mut *output {
+                output.extend(bytes.iter().map(|byte| byte ^ u8::from(changes(byte)) << 5));
+            }
+            Some(output.finish())
+        }
+        _ => Some(Value::text(Str::Utf16(&convert_units::<IS_LOWER>(text)?))),
+    }
+}
+
+/// `None` unless each unit becomes one, whatever its neighbours are. A capital sigma depends on them.
+fn convert_units<const IS_LOWER: bool>(text: Str) -> Option<Vec<u16>> {
+    let mut memo = engine::local::<Memo<IS_LOWER>>().0.borrow_mut();
+    let mut units: Vec<u16> = match text {
+        Str::Latin1(bytes) => bytes.iter().map(|&byte| byte.into()).collect(),
+        Str::Utf16(units) => units.to_vec(),
+    };
+    for unit in &mut units {
+        // Folds the high byte in, or a script's letters and ASCII would push each other out.
+        let entry = &mut memo[usize::from((*unit ^ (*unit >> 3 & 0xE0)) as u8)];
+        if entry.0 != *unit {
+            // Of the surrogate pairs, only those before the emoji can be letters with case.
+            if (IS_LOWER && *unit == 0x3A3) || (0xD800..0xD83C).contains(unit) {
+                return None;
+            }
+            *entry = (*unit, engine::other_case(*unit, IS_LOWER)?);
+        }
+        *unit = entry.1;
+    }
+    Some(units)
+}
+
+/// ASCII is the same in every form, and so is Latin-1 in the composed one.
+pub fn normalize(args: Args) -> Option<Js> {
+    let Str::Latin1(bytes) = args.this.as_string()?.units() else { return None };
+    let form = if args[0].is_undefined() { Str::Latin1(b"NFC") } else { args[0].as_string()?.units() };
+    let is_normal = match form {
+        Str::Latin1(b"NFC") => true,
+        Str::Latin1(b"NFD" | b"NFKC" | b"NFKD") => bytes.is_ascii(),
+        _ => false,
+    };
+    is_normal.then(|| Ok(args.this.clone()))
+}

@@ -1,0 +1,84 @@
+//! A quick test of the next unit, which may let too much through but never too little.
+
+use crate::text::search::Unit;
+
+/// A bit for each Latin-1 unit, and one for all wider units that have the same low byte.
+#[derive(Clone, Copy, Default)]
+pub struct Filter {
+    bits: [u64; 8],
+    admits_end: bool,
+}
+
+impl Filter {
+    pub const ALL: Self = Self { bits: [u64::MAX; 8], admits_end: true };
+    pub const END: Self = Self { bits: [0; 8], admits_end: true };
+
+    pub fn of(units: &[u16]) -> Self {
+        let mut filter = Self::default();
+        units.iter().for_each(|&unit| filter.set(unit.into(), true));
+        filter
+    }
+
+    #[inline]
+    fn place(unit: u32) -> (usize, u64) {
+        let word = usize::from(unit > 0xFF) * 4 + usize::from(unit as u8 / 64);
+        (word, 1 << (unit % 64))
+    }
+
+    pub fn set(&mut self, unit: u32, is_admitted: bool) {
+        let (word, bit) = Self::place(unit);
+        self.bits[word] = if is_admitted { self.bits[word] | bit } else { self.bits[word] & !bit };
+    }
+
+    pub fn add_latin1(&mut self, low: u32, high: u32) {
+        for (word, start) in self.bits.iter_mut().zip([0, 64, 128, 192]) {
+            if low < start + 64 && high >= start {
+                *word |= (u64::MAX << low.saturating_sub(start)) & (u64::MAX >> (start + 63).saturating_sub(high));
+            }
+        }
+    }
+
+    pub fn add_all_wide(&mut self) {
+        self.bits[4..].fill(u64::MAX);
+    }
+
+    #[inline]
+    pub fn has(&self, unit: u32) -> bool {
+        let (word, bit) = Self::place(unit);
+        self.bits[word] & bit != 0
+    }
+
+    #[inline]
+    pub fn admits<U: Unit>(&self, text: &[U], position: usize) -> bool {
+        text.get(position).map_or(self.admits_end, |&unit| self.has(unit.into()))
+    }
+
+    pub fn or(mut self, other: &Self) -> Self {
+        self.bits.iter_mut().zip(other.bits).for_each(|(word, more)| *word |= more);
+        Self { admits_end: self.admits_end | other.admits_end, ..self }
+    }
+
+    pub fn and(mut self, other: &Self) -> Self {
+        self.bits.iter_mut().zip(other.bits).for_each(|(word, kept)| *word &= kept);
+        Self { admits_end: self.admits_end & other.admits_end, ..self }
+    }
+
+    pub fn shares_a_unit_with(&self, other: &Self) -> bool {
+        self.and(other).bits != [0; 8]
+    }
+
+    pub fn has_wide(&self) -> bool {
+        self.bits[4..] != [0; 4]
+    }
+
+    /// The Latin-1 units that are admitted, or those that are not, ascending.
+    pub fn latin1(&self, is_admitted: bool) -> impl Iterator<Item = u16> {
+        self.bits.into_iter().zip([0, 64, 128, 192]).flat_map(move |(word, start)| {
+            let nonzero = |word: u64| Some(word).filter(|&word| word != 0);
+            let words = std::iter::successors(nonzero(if is_admitted { word } else { !word }), move |word| {
+                nonzero(word & (word - 1))
+            });
+            words.map(move |word| start + word.trailing_zeros() as u16)
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! A pattern as the matcher runs it.
+
+use std::ops::Range;
+
+use quickjs::layout as c;
+
+use super::decode::decode;
+use super::outlook::{Outlook, Start, look_ahead};
+use super::set::CharSet;
+use crate::text::Str;
+
+pub const UNBOUNDED: u32 = i32::MAX as u32;
+
+/// `target`, `first`, `second`, `body` and `after` are indices of steps. A slot is one end of a group, or the count or
+/// the position that a loop keeps.
+#[derive(Clone, Copy)]
+pub enum Step {
+    Unit(u16),
+    /// One character of the set with this index.
+    Set(u32),
+    Greedy(Run),
+    /// A greedy run that what follows could never take a character from.
+    Possessive(Run),
+    Lazy(Run),
+    /// Moves back by one character. A lookbehind does that before and after each one that it tests.
+    Back,
+    /// Tries `first`, and then `second`.
+    Split {
+        first: u32,
+        second: u32,
+    },
+    Jump {
+        target: u32,
+    },
+    SavePosition {
+        slot: u16,
+    },
+    Clear {
+        first_slot: u16,
+        last_slot: u16,
+    },
+    /// Fails a turn of a loop that matched nothing.
+    CheckAdvance {
+        slot: u16,
+    },
+    SetCount {
+        slot: u16,
+        count: u32,
+    },
+    /// Counts down, and repeats `body`. The last `optional` turns may be left out.
+    Loop {
+        slot: u16,
+        body: u32,
+        optional: u32,
+        is_greedy: bool,
+        checks_advance: bool,
+    },
+    TextStart,
+    TextEnd,
+    LineStart,
+    LineEnd,
+    WordBoundary {
+        is_wanted: bool,
+        folds_unicode: bool,
+    },
+    /// Indexes `references`.
+    Reference {
+        groups: u32,
+        ignores_case: bool,
+        is_backward: bool,
+    },
+    /// The steps up to a `Match` must match here, or must not.
+    Look {
+        is_wanted: bool,
+        after: u32,
+    },
+    Match,
+}
+
+/// A repetition of one character, which needs no record of each turn.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub set: u32,
+    pub min: u32,
+    pub max: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Flags {
+    pub is_global: bool,
+    pub is_sticky: bool,
+    /// The `u` or the `v` flag.
+    pub is_unicode: bool,
+    pub has_indices: bool,
+}
+
+impl Flags {
+    pub fn uses_last_index(self) -> bool {
+        self.is_global || self.is_sticky
+    }
+
+    pub(super) fn from_bits(bits: i32) -> Self {
+        Self {
+            is_global: bits & c::REGEXP_GLOBAL != 0,
+            is_sticky: bits & c::REGEXP_STICKY != 0,
+            is_unicode: bits & c::REGEXP_UNICODE != 0,
+            has_indices: bits & c::REGEXP_INDICES != 0,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Program {
+    pub flags: Flags,
+    /// The whole match is group 0.
+    pub group_count: usize,
+    /// The named groups' names and numbers. Groups in different alternatives may share a name.
+    pub names: Vec<(String, usize)>,
+    pub(super) slot_count: usize,
+    pub(super) steps: Vec<Step>,
+    pub(super) sets: Vec<CharSet>,
+    /// For each backreference, the groups that have its name.
+    pub(super) references: Vec<Vec<u8>>,
+    /// One for each step.
+    pub(super) outlooks: Vec<Outlook>,
+    pub(super) start: Start,
+}
+
+impl Program {
+    /// From the bytecode that the engine makes of a pattern.
+    pub fn new(bytecode: &[u8]) -> Self {
+        let mut program = decode(bytecode);
+        program.outlooks = look_ahead(&program);
+        for (step, next) in program.steps.iter_mut().zip(&program.outlooks[1..]) {
+            if let Step::Greedy(run) = *step
+                && !next.filter.shares_a_unit_with(&program.sets[run.set as usize].filter)
+            {
+                *step = Step::Possessive(run);
+            }
+        }
+        program.start = Start::of(&program);
+        program
+    }
+
+    /// Where the search for the next match starts. It moves past an empty one.
+    #[inline]
+    pub fn resume_after(&self, found: &Range<usize>, text: Str) -> usize {
+        if !found.is_empty() {
+            return found.end;
+        }
+        let is_pair =
+            matches!(text, Str::Utf16(units) if self.flags.is_unicode && super::splits_pair(units, found.end + 1));
+        found.end + 1 + usize::from(is_pair)
+    }
+}

@@ -1,0 +1,143 @@
+//! Searching in text of either width.
+
+use memchr::memmem;
+
+use super::Str;
+
+/// Below this many units, preparing a vector search costs more than it saves.
+const SHORT_TEXT: usize = 96;
+
+/// A Latin-1 or UTF-16 code unit.
+pub trait Unit: Copy + Eq + Into<u32> + bytemuck::Pod {
+    const IS_WIDE: bool;
+
+    fn find_any(text: &[Self], wanted: &FewUnits) -> Option<usize>;
+}
+
+impl Unit for u8 {
+    const IS_WIDE: bool = false;
+
+    #[inline]
+    fn find_any(text: &[u8], wanted: &FewUnits) -> Option<usize> {
+        let [a, b, c, _] = wanted.units.map(|unit| unit as u8);
+        match wanted.latin1_count {
+            0 => None,
+            1 => memchr::memchr(a, text),
+            2 => memchr::memchr2(a, b, text),
+            _ => memchr::memchr3(a, b, c, text),
+        }
+    }
+}
+
+impl Unit for u16 {
+    const IS_WIDE: bool = true;
+
+    #[inline]
+    fn find_any(text: &[u16], wanted: &FewUnits) -> Option<usize> {
+        let [a, b, c, d] = wanted.units;
+        let is_wanted = |&unit: &u16| (unit == a) | (unit == b) | (unit == c) | (unit == d);
+        // With no early exit, the compiler tests a whole chunk at once.
+        let has_none = |chunk: &&[u16; 8]| !chunk.iter().fold(false, |found, unit| found | is_wanted(unit));
+        let skipped = text.as_chunks().0.iter().take_while(has_none).count() * 8;
+        text[skipped..].iter().position(is_wanted).map(|index| skipped + index)
+    }
+}
+
+/// So few units that a search for any of them can use vector instructions.
+#[derive(Clone, Copy)]
+pub struct FewUnits {
+    /// Ascending, with the last repeated.
+    units: [u16; 4],
+    latin1_count: u8,
+}
+
+impl FewUnits {
+    pub fn one(unit: u16) -> Self {
+        Self { units: [unit; 4], latin1_count: (unit <= 0xFF).into() }
+    }
+
+    /// `None` if there are too many, or none.
+    pub fn new(mut ascending: impl Iterator<Item = u16>) -> Option<Self> {
+        let mut few = Self::one(ascending.next()?);
+        for (index, unit) in (1..4).zip(ascending.by_ref()) {
+            few.units[index..].fill(unit);
+            few.latin1_count += u8::from(unit <= 0xFF);
+        }
+        (few.latin1_count <= 3 && ascending.next().is_none()).then_some(few)
+    }
+}
+
+impl Str<'_> {
+    /// The first place from `start` on where `needle` stands, in linear time.
+    #[inline]
+    pub fn find(self, needle: Str, start: usize) -> Option<usize> {
+        let found = match (self, needle) {
+            (Str::Latin1(text), Str::Latin1(needle)) => find(text.get(start..)?, needle),
+            (Str::Utf16(text), Str::Utf16(needle)) => find(text.get(start..)?, needle),
+            (Str::Latin1(text), Str::Utf16(needle)) => find(text.get(start..)?, needle),
+            (Str::Utf16(text), Str::Latin1(needle)) => find(text.get(start..)?, needle),
+        };
+        found.map(|index| start + index)
+    }
+}
+
+/// Looks for the needle's first unit, which is quickest until that turns out to be common.
+#[inline]
+pub fn find<T: Unit, N: Unit>(text: &[T], needle: &[N]) -> Option<usize> {
+    let Some((&first, rest)) = needle.split_first() else { return Some(0) };
+    let first = FewUnits::one(first.into() as u16);
+    let starts = &text[..text.len().checked_sub(rest.len())?];
+    let mut start = 0;
+    let mut misses = 0;
+    loop {
+        start += T::find_any(&starts[start..], &first)?;
+        if rest.iter().zip(&text[start + 1..]).all(|(&wanted, &unit)| wanted.into() == unit.into()) {
+            return Some(start);
+        }
+        start += 1;
+        misses += 1;
+        if misses >= 8 && starts.len() - start > SHORT_TEXT {
+            return find_as_bytes(&text[start..], needle).map(|index| start + index);
+        }
+    }
+}
+
+fn find_as_bytes<T: Unit, N: Unit>(text: &[T], needle: &[N]) -> Option<usize> {
+    let width = size_of::<T>();
+    let mut bytes = Vec::with_capacity(needle.len() * width);
+    for &unit in needle {
+        let [low, high, ..] = unit.into().to_le_bytes();
+        if T::IS_WIDE {
+            bytes.extend([low, high]);
+        } else {
+            bytes.push((high == 0).then_some(low)?);
+        }
+    }
+    let finder = memmem::Finder::new(&bytes);
+    let text: &[u8] = bytemuck::cast_slice(text);
+    let mut start = 0;
+    loop {
+        start += finder.find(&text[start..])?;
+        // Otherwise the bytes were halves of different units.
+        if start % width == 0 {
+            return Some(start / width);
+        }
+        start += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_what_a_plain_search_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let mut units = |len| -> Vec<u16> { (0..len).map(|_| [1, 0x100, 0x101][random.usize(..3)]).collect() };
+            let text = units(300);
+            let needle = units(5);
+            assert_eq!(find(&text, &needle), text.windows(5).position(|window| window == needle));
+        }
+    }
+}
