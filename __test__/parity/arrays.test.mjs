@@ -70,6 +70,9 @@ const COMMON = [
   () => '{ const [x, , y = 5, ...rest] = a; note(show([x, y, rest])) }',
   () => '{ for (const x of a) if (x === 1) a.shift(); else note(show(x)) }',
   () => '{ for (const key in a) note(key) }',
+  () => `delete a[${index()}]`,
+  () => `[a[${index()}], ${index()} in a]`,
+  () => 'JSON.stringify(a)',
   () => 'Array.from(a)',
   () => 'a.flat()',
   () => 'a.reverse()',
@@ -77,8 +80,10 @@ const COMMON = [
 ];
 
 const RARE = [
-  () => `delete a[${index()}]`,
   () => 'a.extra = 1',
+  () => '{ a[5000] = 1; note(Object.keys(a).join()); a.length = 9 }',
+  () =>
+    `Object.defineProperty(a, ${index()}, { ${random.pick(['', 'value: 4,', 'enumerable: false,'])} writable: true, configurable: true })`,
   () => 'a.constructor = undefined',
   () => 'Object.setPrototypeOf(a, Object.create(Array.prototype))',
   () => `Object.defineProperty(a, ${index()}, { get: () => (note("get"), 7), set() {}, configurable: true })`,

@@ -7,6 +7,7 @@ import { api, executeCodeNode } from './api.mjs';
 export const TAMPERINGS = [
   '',
   'Array.prototype[1] = "inherited"',
+  'Array.prototype.push("inherited")',
   'Object.prototype.b = "inherited"',
   'Object.defineProperty(Object.prototype, "c", { set(value) { note("set c") }, get: () => "got" })',
   'Object.defineProperty(Object.prototype, "d", { value: "fixed" })',
@@ -38,11 +39,14 @@ export async function expectSameWhenTampered(tampering, probe, cases) {
     }
     return lines;
   }`;
-  const json = JSON.stringify(cases);
-  const wanted = (await runInNewContext(`${code}; run(JSON.parse(json))`, { json })).split('\n');
-  const got = api.unwrap(await executeCodeNode({ code, inputsJson: json, language: 'javascript' })).split('\n');
-  const differences = wanted
-    .map((v8, index) => ({ case: JSON.stringify(cases[index]), v8, guest: got[index] }))
-    .filter(({ v8, guest }) => v8 !== guest);
-  expect(differences.slice(0, 2), `${differences.length} of ${cases.length} differ`).toEqual([]);
+  for (let start = 0; start < cases.length; start += 500) {
+    const batch = cases.slice(start, start + 500);
+    const json = JSON.stringify(batch);
+    const wanted = (await runInNewContext(`${code}; run(JSON.parse(json))`, { json })).split('\n');
+    const got = api.unwrap(await executeCodeNode({ code, inputsJson: json, language: 'javascript' })).split('\n');
+    const differences = wanted
+      .map((v8, index) => ({ case: JSON.stringify(batch[index]), v8, guest: got[index] }))
+      .filter(({ v8, guest }) => v8 !== guest);
+    expect(differences.slice(0, 2), `${differences.length} of ${batch.length} differ`).toEqual([]);
+  }
 }

@@ -21,18 +21,22 @@ static inline int JS_TryGetPropertyInt64(JSContext *ctx, JSValueConst object, in
         return true;
     /* With a variable of its own here, the caller's can stay in registers. */
     JSValue found;
-    int is_present = js_try_get_index_slow(ctx, object, index, &found);
-    *element = found;
+    int is_present;
+    if (JS_IsObject(object) && (uint64_t)index <= INT32_MAX && read_from_row(ctx, JS_VALUE_GET_OBJ(object), index, &found))
+        is_present = !JS_IsUninitialized(found);
+    else
+        is_present = js_try_get_index_slow(ctx, object, index, &found);
+    *element = is_present ? found : JS_UNDEFINED;
     return is_present;
 }
 
 static inline JSValue engine_get_index(JSContext *ctx, JSValueConst object, int64_t index)
 {
     JSValue element;
-    return read_dense_element(object, index, &element) ? element : JS_GetPropertyInt64(ctx, object, index);
+    return read_dense_element(object, index, &element) ? element : JS_GetPropertyValue(ctx, object, js_int64(index));
 }
 
-/* Reads a character of a string, or an own value that an object keeps under an integer key. */
+/* Reads a character of a string, from an array with holes, or an own value that is kept under an integer key. */
 static inline bool engine_get_by_integer(JSContext *ctx, JSValueConst holder, JSValueConst key, JSValue *value)
 {
     if (JS_VALUE_GET_TAG(key) != JS_TAG_INT || JS_VALUE_GET_INT(key) < 0)
@@ -42,7 +46,14 @@ static inline bool engine_get_by_integer(JSContext *ctx, JSValueConst holder, JS
         *value = js_new_string_char(ctx, string_get(JS_VALUE_GET_STRING(holder), index));
         return true;
     }
-    if (!JS_IsObject(holder) || JS_VALUE_GET_OBJ(holder)->fast_array)
+    if (!JS_IsObject(holder))
+        return false;
+    if (read_from_row(ctx, JS_VALUE_GET_OBJ(holder), index, value)) {
+        if (JS_IsUninitialized(*value))
+            *value = JS_UNDEFINED;
+        return true;
+    }
+    if (JS_VALUE_GET_OBJ(holder)->fast_array)
         return false;
     JSProperty *property;
     JSShapeProperty *found = find_own_property(&property, JS_VALUE_GET_OBJ(holder), __JS_AtomFromUInt32(index));

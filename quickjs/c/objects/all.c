@@ -7,6 +7,7 @@
 #include "known-shapes.c"
 #include "elements.c"
 #include "ordinary.c"
+#include "holes.c"
 #include "access.c"
 #include "copying.c"
 #include "enumeration.c"

@@ -170,6 +170,10 @@ static inline int64_t engine_skip_unequal(const JSValue *values, int64_t start, 
         while (i < count && JS_VALUE_GET_TAG(values[i]) == JS_TAG_INT &&
                JS_VALUE_GET_INT(values[i]) != JS_VALUE_GET_INT(wanted))
             i++;
+    } else if (JS_IsNumber(wanted) && !isnan(JS_VALUE_GET_FLOAT64(wanted))) {
+        double number;
+        while (i < count && js_arith_to_float64(values[i], &number) && number != JS_VALUE_GET_FLOAT64(wanted))
+            i++;
     } else if (JS_VALUE_GET_TAG(wanted) == JS_TAG_STRING) {
         JSString *text = JS_VALUE_GET_STRING(wanted);
         while (i < count && JS_VALUE_GET_TAG(values[i]) == JS_TAG_STRING &&

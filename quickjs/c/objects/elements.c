@@ -110,32 +110,3 @@ static inline JSValue engine_array_copying(JSContext *ctx, uint32_t count, const
     set_element_count(array, count);
     return JS_MKPTR(JS_TAG_OBJECT, array);
 }
-
-/* An array that is filled out of order becomes a table of properties. This makes it dense again when its last hole is
-   filled. It tries once for each doubling of the length, so that an array which keeps getting holes costs no more. */
-static void engine_make_dense_if_full(JSContext *ctx, JSObject *array)
-{
-    JSShape *shape = array->shape;
-    uint32_t count = shape->prop_count - 1;
-    JSValue length = array->prop[0].u.value;
-    if (JS_VALUE_GET_TAG(length) != JS_TAG_INT || JS_VALUE_GET_INT(length) != count || !(count >> array->dense_tries))
-        return;
-    array->dense_tries = 32 - clz32(count);
-
-    JSShapeProperty *properties = get_shape_prop(shape);
-    if (shape->proto != ctx->array_shape->proto || !(properties[0].flags & JS_PROP_WRITABLE))
-        return;
-    for (uint32_t i = 1; i <= count; i++) {
-        if (!__JS_AtomIsTaggedInt(properties[i].atom) || properties[i].flags != JS_PROP_C_W_E)
-            return;
-    }
-    /* The indexes differ, are below the length, and are as many: each place gets one. */
-    move_elements(ctx->rt, array, 0, count);
-    for (uint32_t i = 1; i <= count; i++)
-        array->u.array.u.values[__JS_AtomToUInt32(properties[i].atom)] = array->prop[i].u.value;
-    array->u.array.count = count;
-    array->fast_array = true;
-    array->shape = js_dup_shape(ctx->array_shape);
-    js_free_shape(ctx->rt, shape);
-    engine_shrink_properties(ctx->rt, array, 1);
-}

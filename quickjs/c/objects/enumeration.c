@@ -38,7 +38,7 @@ static bool engine_inherits_nothing_enumerable(JSObject *p)
         return false;
     for (JSObject *prototype = p->shape->proto; prototype; prototype = prototype->shape->proto) {
         /* `Array.prototype` is an array, and an empty one. */
-        if (prototype->is_exotic && !(prototype->class_id == JS_CLASS_ARRAY && prototype->u.array.count == 0))
+        if (prototype->is_exotic && !(prototype->fast_array && prototype->u.array.count == 0))
             return false;
         JSShapeProperty *properties = get_shape_prop(prototype->shape);
         for (int i = 0; i < prototype->shape->prop_count; i++) {

@@ -41,16 +41,25 @@ static inline bool can_grow(JSContext *ctx, JSObject *array)
     return array->extensible && ctx->std_array_prototype;
 }
 
-/* Whether the methods of plain arrays make plain arrays. */
-static inline bool has_plain_species(JSContext *ctx)
+/* Whether a hole in an array with the plain shape reads as missing. */
+static inline bool inherits_no_elements(JSContext *ctx)
 {
-    JSObject *constructor = JS_VALUE_GET_OBJ(ctx->array_ctor);
-    if (own_object(ctx->class_proto[JS_CLASS_ARRAY], JS_ATOM_constructor) != constructor)
-        return false;
+    return ctx->std_array_prototype && ctx->array_shape->proto->u.array.count == 0;
+}
+
+static inline bool is_own_species(JSObject *constructor)
+{
     JSProperty *species;
     JSShapeProperty *found = find_own_property(&species, constructor, JS_ATOM_Symbol_species);
     return found && (found->flags & JS_PROP_TMASK) == JS_PROP_GETSET &&
            is_built_in(species->u.getset.getter, (JSCFunctionType){ .getter = js_get_this });
+}
+
+/* Whether the methods of plain arrays make plain arrays. */
+static inline bool has_plain_species(JSContext *ctx)
+{
+    JSObject *constructor = JS_VALUE_GET_OBJ(ctx->array_ctor);
+    return own_object(ctx->class_proto[JS_CLASS_ARRAY], JS_ATOM_constructor) == constructor && is_own_species(constructor);
 }
 
 /* Whether plain arrays give the built-in iterator. */

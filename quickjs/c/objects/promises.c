@@ -24,36 +24,52 @@ static JSValue engine_call_resolver(JSContext *ctx, JSValueConst resolver, bool 
     return JS_Call(ctx, resolver, JS_UNDEFINED, 1, &value);
 }
 
+/* The first argument is no value but a pointer, and has a reference that keeps the function alive. */
 static JSValue resume_job(JSContext *ctx, int argc, JSValueConst *argv)
 {
-    return js_async_function_resolve_call(ctx, argv[0], JS_UNDEFINED, 1, &argv[1], 0);
+    JSAsyncFunctionData *function = JS_VALUE_GET_PTR(argv[0]);
+    function->func_state.throw_flag = false;
+    function->func_state.frame.cur_sp[-1] = js_dup(argv[1]);
+    bool is_ok = js_async_function_resume(ctx, function);
+    js_async_function_free(ctx->rt, function);
+    return is_ok ? JS_UNDEFINED : JS_EXCEPTION;
 }
 
-/* The result that awaiting `value` gives on the next turn, if that is known already and finding it runs no guest code. */
-static bool find_awaited_result(JSContext *ctx, JSValueConst value, JSValueConst *result)
+/* A promise of no subclass, whose `constructor` is found without running guest code; or NULL. */
+static JSObject *plain_promise(JSContext *ctx, JSValueConst value)
 {
-    *result = value;
-    if (!JS_IsObject(value))
-        return true;
     JSObject *promise = object_of_class(value, JS_CLASS_PROMISE);
     JSValue prototype = ctx->class_proto[JS_CLASS_PROMISE];
     if (!promise || promise->shape->prop_count > 0 || promise->shape->proto != JS_VALUE_GET_OBJ(prototype))
-        return false;
-    *result = promise->u.promise_data->promise_result;
-    return promise->u.promise_data->promise_state == JS_PROMISE_FULFILLED &&
-           own_object(prototype, JS_ATOM_constructor) == JS_VALUE_GET_OBJ(ctx->promise_ctor);
+        return NULL;
+    return own_object(prototype, JS_ATOM_constructor) == JS_VALUE_GET_OBJ(ctx->promise_ctor) ? promise : NULL;
 }
 
-/* An `await` whose result is known needs one job, and no promise or reactions. */
+/* An `await` of a primitive or of a fulfilled promise needs one job, and no promise or reactions. */
 static bool engine_await_known_result(JSContext *ctx, JSAsyncFunctionData *function, JSValueConst value)
 {
-    JSValueConst result;
-    if (!find_awaited_result(ctx, value, &result))
-        return false;
-    JSValue resumer = JS_NewObjectProtoClass(ctx, ctx->function_proto, JS_CLASS_ASYNC_FUNCTION_RESOLVE);
-    JS_VALUE_GET_OBJ(resumer)->u.async_function_data = function;
+    if (JS_IsObject(value)) {
+        JSObject *promise = plain_promise(ctx, value);
+        if (!promise || promise->u.promise_data->promise_state != JS_PROMISE_FULFILLED)
+            return false;
+        value = promise->u.promise_data->promise_result;
+    }
     JS_REF_COUNT(function)++;
-    JS_EnqueueJob(ctx, resume_job, 2, (JSValueConst[]){ resumer, result });
-    JS_FreeValue(ctx, resumer);
+    JS_EnqueueJob(ctx, resume_job, 2, (JSValueConst[]){ JS_MKPTR(JS_TAG_INT, function), value });
     return true;
+}
+
+/* Calls `then` for `Promise.all` and its kin, and takes over `promise`. They drop the promise that `then` returns, so
+   none is made where nothing could tell: with the built-in constructor, their handlers do not throw. */
+static JSValue engine_then_for_all(JSContext *ctx, JSValueConst constructor, JSValue promise, JSValueConst *handlers)
+{
+    JSObject *then = own_object(ctx->class_proto[JS_CLASS_PROMISE], JS_ATOM_then);
+    bool is_plain = js_same_value(ctx, constructor, ctx->promise_ctor) && plain_promise(ctx, promise) &&
+                    is_built_in(then, (JSCFunctionType){ .generic = js_promise_then }) &&
+                    is_own_species(JS_VALUE_GET_OBJ(constructor));
+    if (!is_plain)
+        return JS_InvokeFree(ctx, promise, JS_ATOM_then, 2, handlers);
+    int status = perform_promise_then(ctx, promise, handlers, (JSValueConst[]){ JS_UNDEFINED, JS_UNDEFINED });
+    JS_FreeValue(ctx, promise);
+    return status ? JS_EXCEPTION : JS_UNDEFINED;
 }
