@@ -26,6 +26,7 @@ pub mod layout {
 
     impl Bits {
         /// The field's value, given its word.
+        #[inline]
         pub const fn of(self, word: u32) -> u32 {
             (word & self.mask) >> self.mask.trailing_zeros()
         }

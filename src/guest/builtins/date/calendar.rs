@@ -1,9 +1,12 @@
 //! The standard's time arithmetic, and local time in the run's zone. A time is milliseconds since 1970, or NaN.
 //! jiff's own types end at the year 9999, and JavaScript's dates at 275760.
 
+use std::cell::Cell;
+
 use jiff::Timestamp;
 use jiff::tz::{AmbiguousOffset, Offset};
 
+use crate::engine;
 use crate::guest::region::with_zone;
 
 pub const DAY: i64 = 86_400_000;
@@ -17,7 +20,7 @@ const DAYS_TO_EPOCH: i64 = 719_468;
 pub type Fields<T> = [T; 7];
 
 pub fn clip(time: f64) -> f64 {
-    if time.abs() <= MAX_TIME { time.trunc() + 0.0 } else { f64::NAN }
+    if time.abs() <= MAX_TIME { time as i64 as f64 } else { f64::NAN }
 }
 
 pub fn weekday(time: i64) -> i64 {
@@ -36,16 +39,23 @@ pub fn split(time: i64) -> Fields<i64> {
     [year, (from_march + 2) % 12, day, of_day / 3_600_000, of_day / 60_000 % 60, of_day / 1000 % 60, of_day % 1000]
 }
 
+/// The days from 1970 to the first of a month, which counts from zero.
+#[inline]
+pub fn days_to_month(year: i64, month: i64) -> i64 {
+    let months = year * 12 + month - 2;
+    let year = months.div_euclid(12);
+    let from_march = months.rem_euclid(12);
+    let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
+    year * 365 + leap_days + (153 * from_march + 2) / 5 - DAYS_TO_EPOCH
+}
+
 /// Fields out of their range carry over, as in `new Date(2024, 14, 40)`.
 pub fn join(fields: Fields<f64>) -> f64 {
     let [year, month, day, hour, minute, second, millisecond] = fields.map(f64::trunc);
     if !fields.iter().all(|field| field.is_finite()) || year.abs() > 1e6 || month.abs() > 1e7 {
         return f64::NAN;
     }
-    let months = year as i64 * 12 + month as i64 - 2;
-    let (year, from_march) = (months.div_euclid(12), months.rem_euclid(12));
-    let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
-    let first_day = year * 365 + leap_days + (153 * from_march + 2) / 5 - DAYS_TO_EPOCH;
+    let first_day = days_to_month(year as i64, month as i64);
     (first_day as f64 + day - 1.0) * DAY as f64 + (hour * 3.6e6 + minute * 6e4 + second * 1e3 + millisecond)
 }
 
@@ -60,6 +70,21 @@ pub fn instant(time: i64) -> Timestamp {
 #[inline]
 pub fn offset_at(time: i64) -> i64 {
     with_zone(|zone| i64::from(zone.to_offset(instant(time)).seconds()) * 1000)
+}
+
+/// The local fields of a time, and its weekday. A guest usually reads several of them, one call after another.
+#[inline]
+pub fn local_fields(time: i64) -> (Fields<i64>, i64) {
+    #[derive(Default)]
+    struct Last(Cell<Option<(i64, Fields<i64>, i64)>>);
+    let last = &engine::session_local::<Last>().0;
+    let (_, fields, weekday) = last.get().filter(|&(known, ..)| known == time).unwrap_or_else(|| {
+        let local = time + offset_at(time);
+        let found = (time, split(local), weekday(local));
+        last.set(Some(found));
+        found
+    });
+    (fields, weekday)
 }
 
 /// A local time that was skipped or repeated is read with the offset from before the change.

@@ -12,21 +12,21 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use crate::engine::{self, Args, Attributes, Class, ErrorType, Hint, Js, Native, Value, throw};
 use crate::guest::built_in;
 use crate::run::with_run;
-use calendar::{clip, from_local, join, offset_at, split};
+use calendar::{clip, from_local, join, local_fields, offset_at, split};
 
 #[derive(Default)]
 struct Constructor(OnceCell<Value>);
 
 const METHODS: &[(&str, i32, Native)] = &[
-    ("getFullYear", 0, |args| local(args, |time| split(time)[0])),
-    ("getYear", 0, |args| local(args, |time| split(time)[0] - 1900)),
-    ("getMonth", 0, |args| local(args, |time| split(time)[1])),
-    ("getDate", 0, |args| local(args, |time| split(time)[2])),
-    ("getDay", 0, |args| local(args, calendar::weekday)),
-    ("getHours", 0, |args| local(args, |time| split(time)[3])),
-    ("getMinutes", 0, |args| local(args, |time| split(time)[4])),
-    ("getSeconds", 0, |args| local(args, |time| split(time)[5])),
-    ("getMilliseconds", 0, |args| local(args, |time| split(time)[6])),
+    ("getFullYear", 0, |args| local(args, 0)),
+    ("getYear", 0, |args| read(args, |time| local_fields(time).0[0] - 1900)),
+    ("getMonth", 0, |args| local(args, 1)),
+    ("getDate", 0, |args| local(args, 2)),
+    ("getDay", 0, |args| read(args, |time| local_fields(time).1)),
+    ("getHours", 0, |args| local(args, 3)),
+    ("getMinutes", 0, |args| local(args, 4)),
+    ("getSeconds", 0, |args| local(args, 5)),
+    ("getMilliseconds", 0, |args| local(args, 6)),
     ("getTimezoneOffset", 0, |args| read(args, |time| -offset_at(time) / 60_000)),
     ("setFullYear", 3, |args| set(args, 0..3)),
     ("setMonth", 2, |args| set(args, 1..3)),
@@ -76,7 +76,7 @@ fn construct(args: Args) -> Js {
     }
     let time = match args.all {
         [] => now(),
-        [value] => time_of(value).map_or_else(|| from_one_value(value), Ok)?,
+        [value] => value.as_number().or_else(|| time_of(value)).map_or_else(|| from_one_value(value), Ok)?,
         _ => from_local(from_arguments(args)?),
     };
     let date = Value::date(clip(time))?;
@@ -114,15 +114,15 @@ fn read(args: Args, field: impl FnOnce(i64) -> i64) -> Js {
 }
 
 #[inline]
-fn local(args: Args, field: impl FnOnce(i64) -> i64) -> Js {
-    read(args, |time| field(time + offset_at(time)))
+fn local(args: Args, field: usize) -> Js {
+    read(args, |time| local_fields(time).0[field])
 }
 
 /// Sets the first of these fields, and as many of the others as there are arguments for.
 fn set(args: Args, fields: std::ops::Range<usize>) -> Js {
     let time = this_time(args.this)?;
     let mut local =
-        split(if time.is_nan() { 0 } else { time as i64 + offset_at(time as i64) }).map(|field| field as f64);
+        if time.is_nan() { split(0) } else { local_fields(time as i64).0 }.map(|field| field as f64);
     for (argument, field) in fields.clone().enumerate().take(args.all.len().max(1)) {
         local[field] = args[argument].to_number()?;
     }

@@ -3,11 +3,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::calendar::{clip, from_local, join};
+use super::calendar::{DAY, clip, days_to_month, from_local, join};
 use super::tokens::{Token, Tokens};
 use crate::text::Str;
 
 pub fn parse(text: Str) -> f64 {
+    if let Some(time) = parse_as_json_writes(text) {
+        return time;
+    }
     let mut parser = Parser {
         tokens: Tokens::new(text),
         date: Numbers::default(),
@@ -18,6 +21,31 @@ pub fn parse(text: Str) -> f64 {
         offset: UtcOffset::default(),
     };
     parser.iso().and_then(|rest| parser.lenient(rest)).and_then(|()| parser.finish()).map_or(f64::NAN, clip)
+}
+
+/// Nearly every date in a workflow has one of these three forms, in which each field has a fixed place.
+fn parse_as_json_writes(text: Str) -> Option<f64> {
+    let Str::Latin1(bytes) = text else { return None };
+    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, ref time @ ..] = bytes else { return None };
+    let number = |digits: &[u8], range: RangeInclusive<i64>| {
+        let add = |number, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + i64::from(digit - b'0'));
+        digits.iter().try_fold(0, add).filter(|number| range.contains(number))
+    };
+    let day = days_to_month(number(&[y0, y1, y2, y3], 0..=9999)?, number(&[m0, m1], 1..=12)? - 1) + number(&[d0, d1], 1..=31)? - 1;
+    let of_day = match *time {
+        [] => 0,
+        [b'T', h0, h1, b':', m0, m1, b':', s0, s1, ref rest @ ..] => {
+            let millisecond = match *rest {
+                [b'Z'] => 0,
+                [b'.', f0, f1, f2, b'Z'] => number(&[f0, f1, f2], 0..=999)?,
+                _ => return None,
+            };
+            let minutes = number(&[h0, h1], 0..=23)? * 60 + number(&[m0, m1], 0..=59)?;
+            (minutes * 60 + number(&[s0, s1], 0..=59)?) * 1000 + millisecond
+        }
+        _ => return None,
+    };
+    Some((day * DAY + of_day) as f64)
 }
 
 struct Numbers<const N: usize> {
