@@ -1,5 +1,6 @@
 // Generated from src/host by `npm run build`.
 
+export type ErrorKind = "syntax" | "entry" | "runtime" | "timeout" | "memory" | "stack" | "unsettled" | "input" | "output" | "aborted" | "overloaded" | "crashed" | "internal";
 /** The bounds on one run. Each refusal names the option and its value. */
 export interface Limits {
   /** Time spent running or waiting for the host. Time spent waiting for a thread does not count. Default 30,000. */
@@ -8,7 +9,7 @@ export interface Limits {
   topLevelTimeoutMs: number;
   /** Time spent waiting for a thread, before and between slices. Default 30,000. */
   maxQueueMs: number;
-  /** Memory in MiB, including the native work done for the guest. Default 128. */
+  /** Memory in MiB, including the native work done for the guest. It also bounds the output in the host's heap. Default 256. */
   memoryLimitMb: number;
   /** At least this many plain calls can nest before a RangeError. Default 10,000, at most 30,000. */
   callDepth: number;
@@ -33,7 +34,17 @@ export interface Limits {
   /** A run is refused if this many in the process are already waiting to start. Default 10,000. */
   maxQueuedRuns: number;
   /** Memory in MiB for all runs in the process together. Default: half of what the process may use. */
-  totalMemoryMb: number;
+  totalMemoryMb?: number;
+}
+export interface RunStats {
+  /** What counted against `timeoutMs`. */
+  durationMs: number;
+  /** Time spent waiting for a thread or a slot. */
+  queuedMs: number;
+  /** Processor time. */
+  cpuMs: number;
+  /** The most that counted against `memoryLimitMb`. */
+  peakMemoryBytes: number;
 }
 /** The `this` of a host function. */
 export interface HostCallContext {
@@ -87,7 +98,6 @@ export interface CodeNodeRequest extends RunOptions {
   /** With `'json'`, `output` is the JSON text. */
   outputAs?: "value" | "json";
 }
-export type ErrorKind = "syntax" | "entry" | "runtime" | "timeout" | "memory" | "stack" | "unsettled" | "input" | "output" | "aborted" | "overloaded" | "crashed" | "internal";
 export interface CodeNodeError {
   code: "CODE_EXECUTION_FAILED";
   kind: ErrorKind;
@@ -107,16 +117,6 @@ export interface CodeNodeError {
   frame?: string;
   /** For `crashed`: the child process's exit code, or 128 plus the signal that ended it. */
   exitCode?: number;
-}
-export interface RunStats {
-  /** What counted against `timeoutMs`. */
-  durationMs: number;
-  /** Time spent waiting for a thread or a slot. */
-  queuedMs: number;
-  /** Processor time. */
-  cpuMs: number;
-  /** The most that counted against `memoryLimitMb`. */
-  peakMemoryBytes: number;
 }
 export type CodeNodeResult<T = unknown> = ({
   ok: true;

@@ -1,11 +1,11 @@
 //! Why a run failed, as the host receives it.
 
-use serde::Serialize;
+use napi_derive::napi;
 
 use crate::text::Text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[napi(string_enum = "lowercase", js_name = "ErrorKind")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Syntax,
     Entry,
@@ -18,25 +18,22 @@ pub enum Kind {
     Output,
     Aborted,
     Overloaded,
+    Crashed,
     Internal,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub kind: Kind,
-    /// Crosses as a string of its own, since it may hold lone surrogates.
-    #[serde(skip)]
+    /// It may hold lone surrogates.
     pub message: Text,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub stack: Option<String>,
-    #[serde(flatten)]
     pub place: Option<Box<Place>>,
 }
 
 /// A position in the source as the user typed it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Place {
     pub line: u32,
     pub column: u32,
@@ -57,14 +54,6 @@ impl Failure {
         Self::new(kind, format!("{what} ({option} is {value})"))
     }
 
-    pub fn source_too_large(limit: usize) -> Self {
-        Self::over_limit(Kind::Input, "The code is too large", "maxSourceBytes", limit)
-    }
-
-    pub fn inputs_too_large(limit: usize) -> Self {
-        Self::over_limit(Kind::Input, "The inputs are too large as JSON", "maxInputBytes", limit)
-    }
-
     pub fn aborted() -> Self {
         Self::new(Kind::Aborted, "The run was aborted")
     }
@@ -72,5 +61,37 @@ impl Failure {
     /// The panic's own message goes to stderr, where the guest's author does not see it.
     pub fn internal() -> Self {
         Self::new(Kind::Internal, "The sandbox met an internal error")
+    }
+}
+
+/// The limits that the host layer applies too. Their messages are here so that both sides say the same.
+#[napi]
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    SourceTooLarge,
+    InputsTooLarge,
+    InputsTooDeep,
+    TooManyCalls,
+    ResultTooLarge,
+    ResultTooDeep,
+    TooManyRuns,
+    OverBudget,
+}
+
+impl Refusal {
+    /// `limit` is the option's value.
+    pub fn at(self, limit: usize) -> Failure {
+        let (kind, what, option) = match self {
+            Self::SourceTooLarge => (Kind::Input, "The code is too large", "maxSourceBytes"),
+            Self::InputsTooLarge => (Kind::Input, "The inputs are too large as JSON", "maxInputBytes"),
+            Self::InputsTooDeep => (Kind::Input, "The inputs are nested too deeply", "maxJsonDepth"),
+            Self::TooManyCalls => (Kind::Runtime, "Too many calls to the host", "maxHostCalls"),
+            Self::ResultTooLarge => (Kind::Runtime, "The host's result is too large", "maxHostCallBytes"),
+            Self::ResultTooDeep => (Kind::Runtime, "The host's result is nested too deeply", "maxJsonDepth"),
+            Self::TooManyRuns => (Kind::Overloaded, "Too many runs are waiting to start", "maxQueuedRuns"),
+            Self::OverBudget => (Kind::Overloaded, "All runs together need too much memory", "totalMemoryMb"),
+        };
+        let unit = if matches!(self, Self::OverBudget) { " MiB" } else { "" };
+        Failure::over_limit(kind, what, option, format!("{limit}{unit}"))
     }
 }

@@ -37,6 +37,18 @@ pub fn default_limits() -> String {
     serde_json::to_string(&limits::Limits::default()).expect("limits are plain data")
 }
 
+/// The error for a limit that the host layer has applied, given the option's value.
+#[napi(catch_unwind)]
+pub fn refusal(refusal: error::Refusal, limit: f64) -> port::ReportedError {
+    refusal.at(limit as usize).into()
+}
+
+/// The error of a run that was aborted.
+#[napi(catch_unwind)]
+pub fn abort_error() -> port::ReportedError {
+    error::Failure::aborted().into()
+}
+
 /// Whether the zone database has a zone of this name.
 #[napi(catch_unwind)]
 pub fn knows_time_zone(name: String) -> bool {

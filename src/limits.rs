@@ -2,30 +2,48 @@
 
 use std::time::Duration;
 
+use napi_derive::napi;
 use serde::{Deserialize, Serialize};
 
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
 
+/// The bounds on one run. Each refusal names the option and its value.
+#[napi(object, object_from_js = false, object_to_js = false)]
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Limits {
+    /// Time spent running or waiting for the host. Time spent waiting for a thread does not count. Default 30,000.
     pub timeout_ms: f64,
+    /// Time for the top level of a `core.code` file, within `timeoutMs`. Default 5,000.
     pub top_level_timeout_ms: f64,
+    /// Time spent waiting for a thread, before and between slices. Default 30,000.
     pub max_queue_ms: f64,
+    /// Memory in MiB, including the native work done for the guest. It also bounds the output in the host's heap. Default 256.
     pub memory_limit_mb: f64,
+    /// At least this many plain calls can nest before a RangeError. Default 10,000, at most 30,000.
     pub call_depth: usize,
+    /// The size of the code as UTF-8. Default 1 MiB.
     pub max_source_bytes: usize,
+    /// The size of the inputs, and of the globals, as JSON. Default 32 MiB.
     pub max_input_bytes: usize,
+    /// The size of the output as JSON. Default 32 MiB.
     pub max_output_bytes: usize,
+    /// How deeply inputs, the output and a host call's data may nest. Default 1,000.
     pub max_json_depth: usize,
+    /// Later console lines are dropped. Default 1,000.
     pub max_log_lines: usize,
+    /// A longer console line is cut. Default 64 KiB.
     pub max_log_line_bytes: usize,
+    /// Console lines past this total are dropped. Default 4 MiB.
     pub max_log_bytes: usize,
+    /// Calls of host functions and HTTP requests, together. Default 1,000.
     pub max_host_calls: u32,
+    /// The size of one host call's arguments, and of its result, as JSON. Default 32 MiB.
     pub max_host_call_bytes: usize,
+    /// A run is refused if this many in the process are already waiting to start. Default 10,000.
     pub max_queued_runs: usize,
-    /// `None` stands for [`BUDGET_SHARE`] of what the process may use.
+    /// Memory in MiB for all runs in the process together. Default: half of what the process may use.
     pub total_memory_mb: Option<f64>,
 }
 
@@ -35,7 +53,7 @@ impl Default for Limits {
             timeout_ms: 30_000.0,
             top_level_timeout_ms: 5_000.0,
             max_queue_ms: 30_000.0,
-            memory_limit_mb: 128.0,
+            memory_limit_mb: 256.0,
             call_depth: 10_000,
             max_source_bytes: MIB,
             max_input_bytes: 32 * MIB,
@@ -75,8 +93,12 @@ pub fn milliseconds(count: f64) -> Duration {
     Duration::from_nanos((count * 1e6) as u64)
 }
 
-/// The share of the process's usable memory that all runs may hold together.
-pub const BUDGET_SHARE: f64 = 0.5;
+/// The bytes that all runs may hold together, unless `totalMemoryMb` says otherwise.
+#[napi]
+pub fn default_budget(usable_memory: f64) -> f64 {
+    usable_memory / 2.0
+}
+
 /// A run below this size may use the last eighth of the budget, so big runs cannot lock small ones out.
 pub const SMALL_RUN_BYTES: usize = 4 * MIB;
 /// Over twice what a plain call takes, which leaves room for locals and for recursion through a built-in.

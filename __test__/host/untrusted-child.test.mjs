@@ -1,25 +1,36 @@
 // A stand-in takes the child's place, and answers its first run as one that a guest had taken over might.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { body } from '../support/api.mjs';
+import { body, root } from '../support/api.mjs';
 import { backend } from '../support/node.mjs';
+
+const addonPath = join(
+  root,
+  readdirSync(root).find((name) => name.includes(`${process.platform}-${process.arch}`)),
+);
 
 const standIn = (answer) => `
   const u32 = (n) => Buffer.from(new Uint32Array([n]).buffer);
   const field = (value) => {
-    const [tag, data] = value === null ? [0, []] : typeof value === 'number' ? [1, new Float64Array([value]).buffer] : [2, value];
+    const [tag, data] = value === null ? [0, []] : typeof value === 'number' ? [1, new Float64Array([value]).buffer] : [typeof value === 'string' ? 2 : 4, value];
     return Buffer.concat([Buffer.from([tag]), u32(Buffer.from(data).length), Buffer.from(data)]);
   };
   const frame = (...fields) => ((body) => Buffer.concat([u32(body.length), body]))(Buffer.concat(fields.map(field)));
-  const settled = (text, details = null, logs = null) => frame(1, 1, text, details, logs, 0, 0, 0, 0);
+  const ended = (output, ...details) => frame(1, 1, output, 0, 0, 0, 0, ...details);
+  const Op = require(${JSON.stringify(addonPath)}).Op;
+  const op = (name, operand = 0) => u32(operand * 16 + Op[name]);
+  const text = (value) => Buffer.concat([op('Latin1', value.length), Buffer.from(value), Buffer.alloc(-value.length & 3)]);
+  const packed = (...parts) => Buffer.concat(parts);
   const channel = new (require('node:net').Socket)({ fd: 1, readable: true, writable: true });
   channel.once('data', () => channel.write(${answer})).on('error', () => {}).write(frame(0));`;
 
-async function resultOf(answer) {
+async function resultOf(answer, options = {}) {
   const script = `const processes = require('node:child_process'), { spawn } = processes, calls = [];
     processes.spawn = (program, _, options) => spawn(program, ['-e', ${JSON.stringify(standIn(answer))}], options);
     const hostFunctions = { granted: (...args) => calls.push(args) };
     const sandbox = api.createSandbox({ isolation: 'process', processes: 1, maxOutputBytes: 100, maxLogLines: 1, hostFunctions });
-    const { output, error } = await sandbox.executeCodeNode({ code: '${body('')}' });
+    const { output, error } = await sandbox.executeCodeNode({ code: '${body('')}', ...${JSON.stringify(options)} });
     await sandbox.close();
     console.log(JSON.stringify({ output, error, calls }))`;
   const { status, stdout } = await backend(script);
@@ -31,22 +42,36 @@ test.each([
   ['a huge frame', 'u32(2 ** 32 - 1)'],
   ['a broken frame', 'Buffer.concat([u32(3), Buffer.alloc(3, 2)])'],
   ['an unknown type', 'frame(9)'],
-  ["another run's result", 'frame(1, 2, "1", null, null, 0, 0, 0, 0)'],
-  ['output that is not JSON', 'settled("{")'],
-  ['output over the limit', 'settled(JSON.stringify("x".repeat(200)))'],
-  ['logs over the limit', 'settled("1", null, \'"a","b"\')'],
-  ['an error with a field of its own', 'settled("", \'{"error":{"kind":"runtime","__proto__":{}}}\')'],
+  ["another run's result", 'frame(1, 2, "1", 0, 0, 0, 0)'],
+  ['output that is not JSON', 'ended("{")'],
+  ['long output that is not JSON', 'ended("[" + "1,".repeat(1e5))', { outputAs: 'json', maxOutputBytes: 1e6 }],
+  ['output over the limit', 'ended(JSON.stringify("x".repeat(200)))'],
+  ['two outputs', 'ended(packed(op("Null"), op("Null")))'],
+  ['an array without its elements', 'ended(op("Array", 3))'],
+  ['a string without its data', 'ended(op("Latin1", 1000))'],
+  ['an object with unknown keys', 'ended(op("Object", 7))'],
+  ['keys that are not strings', 'ended(packed(text("[1]"), op("Keys"), op("Null"), op("Object", 1)))'],
+  ['an entry for an array', 'ended(packed(op("Array"), op("Int", 9), text("length"), op("Entry")))'],
+  ['a long array with holes', 'ended(packed(op("LongArray", 5), op("Null"), op("Elements", 1)))'],
+  ['logs over the limit', 'ended("1", packed(text("a"), text("b")), 0, 0)'],
+  ['logs that are not text', 'ended("1", op("Int"), 0, 0)'],
+  ["an error of the parent's own kind", 'ended("", null, 0, 0, "crashed", "", null, null, null, null, null)'],
   ['a call of an unknown service', 'frame(2, 1, 0, 99, "")'],
-])('%s gets the child killed', async (_, answer) => {
-  expect((await resultOf(answer)).error).toMatchObject({
+])('%s gets the child killed', async (_, answer, options) => {
+  expect((await resultOf(answer, options)).error).toMatchObject({
     kind: 'crashed',
     message: expect.stringContaining('bad message'),
   });
 });
 
+test('the parent counts for itself what an output will take', async () => {
+  const { error } = await resultOf('ended(op("LongArray", 2 ** 27))');
+  expect(error).toMatchObject({ kind: 'output', message: expect.stringContaining('memoryLimitMb') });
+});
+
 test('only what was granted can be called', async () => {
-  const call = (name) => `frame(2, 1, 0, 1, '["${name}",[1]]')`;
-  const answer = `Buffer.concat([${['constructor', '__proto__', 'granted'].map(call)}, settled("7")])`;
+  const call = (name) => `frame(2, 1, 0, 0, packed(text('${name}'), op('Int', 1), op('Array', 1)))`;
+  const answer = `Buffer.concat([${['constructor', '__proto__', 'granted'].map(call)}, ended("7")])`;
   expect(await resultOf(answer)).toEqual({ output: 7, calls: [[1]] });
 });
 

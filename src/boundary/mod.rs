@@ -1,6 +1,7 @@
-//! JSON straight into and out of engine values, with no tree between, and with the exact behaviour of `JSON.parse` and
+//! JSON and packed values straight into and out of engine values, with no tree between, and with the exact behaviour of `JSON.parse` and
 //! `JSON.stringify`. No JSON library reads Latin-1 and UTF-16 or keeps lone surrogates, so the tokenizer is our own.
 
+mod conversion;
 mod keys;
 mod packed;
 mod reader;
@@ -12,7 +13,7 @@ mod tokens;
 mod write_error;
 mod writer;
 
-pub use packed::{packed_exceeds, unpack};
+pub use packed::{Packed, pack, unpack};
 pub use reader::{Json, ReadError, read};
 pub use scan::push_quoted;
 pub use write_error::{Unwritable, WriteError};

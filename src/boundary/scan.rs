@@ -75,12 +75,15 @@ pub fn quoted_len(text: Str) -> usize {
     if either_width!(Str, text, units => plain_prefix(units, true)) == text.len() {
         return text.utf8_len() + 2;
     }
-    let (mut rest, mut escaped, mut len) = (text, Text::default(), 2);
+    let mut rest = text;
+    let mut escaped = Text::default();
+    let mut len = 2;
     while !rest.is_empty() {
         let piece = rest.within(4096);
         escaped.truncate(0);
         either_width!(Str, piece, units => push_escaped(&mut escaped, units));
-        (rest, len) = (rest.slice(piece.len()..rest.len()), len + escaped.as_str().utf8_len());
+        rest = rest.slice(piece.len()..rest.len());
+        len += escaped.as_str().utf8_len();
     }
     len
 }

@@ -52,7 +52,8 @@ impl Sequences {
         // A sequence that occurs once is not worth a shape, and one with a repeated key never gets one.
         let shape = (self.0[sequence].objects_made == 1).then(|| Shape::of(&object, atoms.into_iter().rev()));
         let node = &mut self.0[sequence];
-        (node.shape, node.objects_made) = (shape.flatten(), node.objects_made.saturating_add(1));
+        node.shape = shape.flatten();
+        node.objects_made = node.objects_made.saturating_add(1);
         Ok(object)
     }
 }

@@ -1,6 +1,9 @@
 //! Why a value has no JSON form, and where in it the trouble is.
 
+use super::conversion::Key;
 use crate::engine::{ErrorType, Js, Thrown, Value, throw};
+
+pub(super) type Written<T = ()> = Result<T, Box<WriteError>>;
 
 pub enum Unwritable {
     /// Holds the object that contains itself.
@@ -14,7 +17,7 @@ pub enum Unwritable {
 pub struct WriteError {
     pub cause: Unwritable,
     /// Each holder and its key, an index being a number, from the innermost outwards.
-    pub(super) path: Vec<(Value, Value)>,
+    path: Vec<(Value, Value)>,
 }
 
 impl From<Unwritable> for Box<WriteError> {
@@ -31,6 +34,15 @@ impl From<Thrown> for Box<WriteError> {
 }
 
 impl WriteError {
+    /// Adds a step to the path, as the error leaves `holder`.
+    #[cold]
+    pub(super) fn within(mut self: Box<Self>, holder: &Value, key: Key) -> Box<Self> {
+        if matches!(self.cause, Unwritable::Cycle(_) | Unwritable::BigInt) {
+            self.path.push((holder.clone(), key.to_value().unwrap_or_default()));
+        }
+        self
+    }
+
     /// Such as `output.items[0].total`.
     pub fn path_from(&self, root: &str) -> Js<String> {
         self.path.iter().rev().try_fold(root.to_owned(), |path, (_, key)| {

@@ -50,7 +50,7 @@ pub fn execute(run: &Run) {
     engine::set_stack_limit(run.limits().stack_bytes());
     engine::with_session(run, || {
         let outcome = match &run.settings().check {
-            Some(granted) => Ok(check(run, granted)),
+            Some(granted) => check(run, granted),
             None => run_code(run),
         };
         engine::collect_if_overdrawn();
@@ -60,10 +60,10 @@ pub fn execute(run: &Run) {
     });
 }
 
-fn check(run: &Run, granted: &[String]) -> Output {
+fn check(run: &Run, granted: &[String]) -> Outcome {
     let report = source::check(&run.program().source, run.settings().language, run.settings().form, granted);
     let json = serde_json::to_string(&report).expect("a report is plain data");
-    Output { json: json.as_str().into(), is_item: false }
+    Ok(Output { value: transfer::write_report(&json)?, is_item: false })
 }
 
 fn run_code(run: &Run) -> Outcome {
@@ -89,8 +89,8 @@ fn run_code(run: &Run) -> Outcome {
     let result = if entry.is_function() { entry.call(&Value::UNDEFINED, &*arguments)? } else { entry };
     let result = std::mem::ManuallyDrop::new(settled(result)?);
     let is_item = run.settings().form == Form::CommonJs && entry::is_item(&result)?;
-    let json = transfer::write_output(run, &result)?;
-    Ok(Output { json, is_item })
+    let value = transfer::write_output(run, &result)?;
+    Ok(Output { value, is_item })
 }
 
 /// Awaits the result, serving the host's replies meanwhile.

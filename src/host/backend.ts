@@ -1,80 +1,53 @@
 // What the one execution path needs from wherever runs execute: this process's threads, or child processes.
-import type { Census } from './native';
-import type { CodeNodeError, ErrorKind, Limits, RunStats } from './types';
-
-/** What a run can ask for. The numbers are those of `Service` in src/run/mailbox.rs. */
-export const Service = { hostFunction: 1, http: 2, region: 3, intl: 4, startIntl: 5, started: 6 } as const;
+import type { Census, Details, ReportedError, RunStats, Service } from './addon';
+import type { Limits } from './types';
 
 export interface Job {
-  /** The JSON of `Settings` in src/run/request.rs. */
+  /** The JSON of the addon's `Settings`. */
   settings: string;
   code: string;
+  /** A packed value, or JSON. */
   inputs: string | Uint8Array;
-  globals: string | undefined;
+  areInputsJson: boolean;
+  /** A packed object. */
+  globals: Uint8Array | undefined;
 }
 
-export interface Settlement {
-  /** The output as JSON, if there is no error. */
-  json: string;
-  /** Its value, if checking it has already parsed it. */
-  parsed?: unknown;
-  error: CodeNodeError | undefined;
-  /** A `core.code` result sets its item's `json` or `binary` itself. */
-  isItem: boolean;
-  logs: string[];
-  droppedLogs: number;
+/** How a run ended, as the addon reports it. */
+export interface Ending {
+  /** A packed value, or JSON text. */
+  output: string | Uint8Array;
   stats: RunStats;
+  details: Details | null;
+  /** For an ending that is not trusted: deals with whoever sent it, and gives the run's error. */
+  onMalformed?: (reason: string) => ReportedError;
 }
+
+/** A call's packed result, which is empty for `undefined`; the message of its error; or the JSON that answers a question. */
+export type Reply = { result: Uint8Array } | { rejection: string } | { answer: string };
 
 /** Neither method throws, and neither is called before `submit` has returned. */
 export interface Listener {
   readonly limits: Limits;
-  settled(settlement: Settlement): void;
-  called(call: number, service: number, payload: string): void;
+  readonly outputsJson: boolean;
+  ended(ending: Ending): void;
+  called(call: number, service: Service, payload: string | Uint8Array): void;
 }
 
+/** Whatever bytes a method is given, it has copied them by the time that it returns. */
 export interface Backend {
   /** Gives the run's id. */
   submit(job: Job, listener: Listener): number;
-  reply(run: number, call: number, service: number, isDone: boolean, text: string): void;
+  reply(run: number, call: number, reply: Reply): void;
   abort(run: number): void;
   census(): Census;
   /** Called once no run is left. */
   close(): Promise<void>;
 }
 
-type ErrorDetails = Omit<CodeNodeError, 'code' | 'message' | 'retryable'>;
-
-export function codeNodeError(message: string, { kind, ...details }: ErrorDetails): CodeNodeError {
-  return { code: 'CODE_EXECUTION_FAILED', kind, message, retryable: kind === 'overloaded', ...details };
-}
-
-/** A failure that the host layer saw itself. */
-export function failure(kind: ErrorKind, message: string, details?: Partial<ErrorDetails>): Settlement {
-  const stats = { durationMs: 0, queuedMs: 0, cpuMs: 0, peakMemoryBytes: 0 };
-  return {
-    json: '',
-    error: codeNodeError(message, { kind, ...details }),
-    isItem: false,
-    logs: [],
-    droppedLogs: 0,
-    stats,
-  };
-}
-
-export const aborted = (): Settlement => failure('aborted', 'The run was aborted');
-
-/** From the form in which the addon reports it. */
-export function settlementOf(text: string, details: string | null, logs: string | null, stats: RunStats): Settlement {
-  const rare: { error?: ErrorDetails; isItem?: boolean; droppedLogs?: number } = details ? JSON.parse(details) : {};
-  return {
-    json: rare.error ? '' : text,
-    error: rare.error ? codeNodeError(text, rare.error) : undefined,
-    isItem: rare.isItem === true,
-    logs: logs ? JSON.parse(`[${logs}]`) : [],
-    droppedLogs: rare.droppedLogs ?? 0,
-    stats,
-  };
+/** The ending of a run that failed outside the addon. */
+export function endingWith(error: ReportedError): Ending {
+  return { output: '', stats: { durationMs: 0, queuedMs: 0, cpuMs: 0, peakMemoryBytes: 0 }, details: { error } };
 }
 
 // oxlint-disable-next-line no-control-regex -- the range is all of Latin-1

@@ -1,5 +1,6 @@
-import { DEFAULT_LIMITS, optionChecks, Planner } from './options';
+import { optionChecks } from './options';
 import type { Runner } from './runner';
+import { DEFAULT_LIMITS, Planner } from './settings';
 import type { CodeNodeError, RunOptions } from './types';
 import * as is from './validate';
 
@@ -54,8 +55,8 @@ export function checker(runner: Runner, defaults: RunOptions, libraries: string[
       maxOutputBytes: DEFAULT_LIMITS.maxOutputBytes,
     });
     return new Promise((resolve) => {
-      runner.start(plan, { code, signal: options.signal }, ({ error, json }) =>
-        resolve(error ? unchecked(error) : JSON.parse(json)),
+      runner.start(plan, { code, signal: options.signal }, ({ error, output }) =>
+        resolve(error ? unchecked(error) : (output as CheckResult)),
       );
     });
   };

@@ -1,27 +1,47 @@
-// Counts what the host holds for guests' calls: their arguments, and the responses that are still arriving.
+// Counts what the host layer holds for runs, which the addon's own count cannot see.
 import { totalmem } from 'node:os';
+import { Refusal, type ReportedError } from './addon';
+import { addon } from './native';
 import type { Limits } from './types';
 
-const MIB = 2 ** 20;
+export const MIB = 2 ** 20;
 
 /** The machine's memory, or the container's limit. */
 export const usableMemory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 let defaultBudgetMb: number | undefined;
 
-/** Why all runs together may not hold this many bytes, if they may not. */
-export function overBudget(bytes: number, { totalMemoryMb }: Limits): string | undefined {
-  const budgetMb = totalMemoryMb ?? (defaultBudgetMb ??= Math.floor(usableMemory() / 2 / MIB));
-  if (bytes <= budgetMb * MIB) return undefined;
-  return `All runs together need too much memory (totalMemoryMb is ${budgetMb} MiB)`;
+const budgetMb = ({ totalMemoryMb }: Limits): number =>
+  totalMemoryMb ?? (defaultBudgetMb ??= Math.floor(addon.defaultBudget(usableMemory()) / MIB));
+
+export const overBudget = (limits: Limits): ReportedError => addon.refusal(Refusal.OverBudget, budgetMb(limits));
+
+/** One kind of thing that is held for all runs together, and must stay within their budget. */
+export class Tally {
+  #bytes = 0;
+
+  tryToAdd(bytes: number, limits: Limits): boolean {
+    const fits = this.#bytes + bytes <= budgetMb(limits) * MIB;
+    if (fits) this.#bytes += bytes;
+    return fits;
+  }
+
+  remove(bytes: number): void {
+    this.#bytes -= bytes;
+  }
 }
 
 /** Counts more bytes until the call ends, or throws if there is no room for them. */
 export type Hold = (bytes: number) => void;
 
-let heldForAll = 0;
+export interface CallBytes {
+  hold: Hold;
+  release(): void;
+}
 
-/** One run's part. */
+const heldForCalls = new Tally();
+
+/** What is held for one run's calls: their arguments, and the responses that are still arriving. */
 export class HeldBytes {
   readonly #limits: Limits;
   #held = 0;
@@ -31,35 +51,37 @@ export class HeldBytes {
     this.#limits = limits;
   }
 
-  async during<T>(call: (hold: Hold) => Promise<T>): Promise<T> {
+  /** Starts the count for a call, which `release` ends. */
+  forCall(): CallBytes {
     let heldForCall = 0;
-    try {
-      return await call((bytes) => {
-        const refusal = this.#refusal(bytes);
-        if (refusal) throw new Error(refusal);
-        heldForCall += bytes;
+    return {
+      hold: (bytes) => {
         this.#add(bytes);
-      });
-    } finally {
-      this.#add(-heldForCall);
-    }
+        heldForCall += bytes;
+      },
+      release: () => this.#remove(heldForCall),
+    };
   }
 
   /** For the end of the run, since a call may never end. */
   release(): void {
-    this.#add(-this.#held);
+    this.#remove(this.#held);
     this.#isReleased = true;
-  }
-
-  #refusal(bytes: number): string | undefined {
-    const { memoryLimitMb } = this.#limits;
-    if (this.#held + bytes <= memoryLimitMb * MIB) return overBudget(heldForAll + bytes, this.#limits);
-    return `The calls in flight hold too much data (memoryLimitMb is ${memoryLimitMb} MiB)`;
   }
 
   #add(bytes: number): void {
     if (this.#isReleased) return;
+    const { memoryLimitMb } = this.#limits;
+    if (this.#held + bytes > memoryLimitMb * MIB) {
+      throw new Error(`The calls in flight hold too much data (memoryLimitMb is ${memoryLimitMb} MiB)`);
+    }
+    if (!heldForCalls.tryToAdd(bytes, this.#limits)) throw new Error(overBudget(this.#limits).message);
     this.#held += bytes;
-    heldForAll += bytes;
+  }
+
+  #remove(bytes: number): void {
+    if (this.#isReleased) return;
+    this.#held -= bytes;
+    heldForCalls.remove(bytes);
   }
 }

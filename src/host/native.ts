@@ -1,52 +1,11 @@
-// Finds and loads the addon. The types mirror src/lib.rs and src/port.
+// Finds and loads the addon.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { name, version } from '../../package.json';
+import type { ErrorKind } from './addon';
 
-export type OnSettled = (
-  run: number,
-  text: string,
-  details: string | null,
-  logs: string | null,
-  durationMs: number,
-  queuedMs: number,
-  cpuMs: number,
-  peakMemoryBytes: number,
-) => void;
-export type OnCall = (run: number, call: number, service: number, payload: string) => void;
-export type Libraries = { readonly external: unique symbol };
-export type Census = [running: number, waiting: number, queued: number, memoryBytes: number];
-
-export interface Port {
-  readonly id: number;
-  submit(
-    sandbox: number,
-    settings: string,
-    code: string,
-    inputs: string | Uint8Array,
-    wide: number,
-    globals: string | undefined,
-    libraries: Libraries | undefined,
-  ): number;
-  collect(onSettled: OnSettled, onCall: OnCall, willPollAgain: boolean): number;
-  reply(run: number, call: number, isAnswer: boolean, isDone: boolean, text: string, isWide: boolean): void;
-  abort(run: number): void;
-  abortAll(): void;
-  loseIntlQuestions(reason: string): void;
-  census(sandbox: number): Census;
-  addLibraries(names: string[], sources: string[]): Libraries;
-  forgetLibraries(libraries: Libraries): void;
-}
-
-export interface Addon {
-  VERSION: string;
-  Port: { new (wake: () => void, usableMemory: number): Port; forIntl(wake: () => void, id: number): Port };
-  defaultLimits(): string;
-  knowsTimeZone(name: string): boolean;
-  restartClean(program: string, args: string[]): void;
-  lockDown(): void;
-}
+export type Addon = typeof import('./addon');
 
 function libc(): string {
   const isMusl = existsSync('/proc/self/maps') && readFileSync('/proc/self/maps', 'latin1').includes('/ld-musl-');
@@ -81,3 +40,8 @@ export const addon: Addon = load(addonPath);
 if (addon.VERSION !== version) {
   throw new Error(`${name} ${version} found a binary of version ${addon.VERSION} at ${addonPath}: install it again`);
 }
+
+/** The addon has an object for each enum, though the types show a union for one of strings. */
+export const ERROR_KINDS = Object.getOwnPropertyNames(Reflect.get(addon, 'ErrorKind')).map(
+  (kind) => kind.toLowerCase() as ErrorKind,
+);

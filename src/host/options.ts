@@ -1,9 +1,8 @@
-// The options that all functions share, and the plan that a run gets from them.
+// The options that all functions share.
 import { types } from 'node:util';
 import { API_NAMES, MODULE_NAMES } from '../guest/catalog';
-import { addon } from './native';
 import { canonicalLocale, canonicalTimeZone } from './region';
-import type { HostFunction, HttpOptions, Limits, RunOptions } from './types';
+import type { HttpOptions, Limits, RunOptions } from './types';
 import * as is from './validate';
 
 const MAX_MS = 2 ** 31 - 1;
@@ -71,71 +70,4 @@ const OTHERS: Record<Exclude<keyof RunOptions, keyof Limits>, is.Check> = {
 /** The checks for a function that takes the shared options and these of its own. */
 export function optionChecks(own: Record<string, is.Check> = {}): ReadonlyMap<string, is.Check> {
   return new Map(Object.entries({ ...LIMITS, ...OTHERS, ...own }));
-}
-
-export const DEFAULT_LIMITS: Limits = JSON.parse(addon.defaultLimits());
-
-/** How the code is read, and whether it is only checked. */
-export interface Mode {
-  form?: 'script' | 'commonjs';
-  check?: string[];
-}
-
-export interface Plan {
-  /** For the addon, without the closing brace. */
-  settings: string;
-  limits: Limits;
-  hostFunctions: Record<string, HostFunction> | undefined;
-  http: HttpOptions | undefined;
-}
-
-/** Options that the settings do not depend on. */
-const OF_ONE_CALL = new Set(['code', 'inputs', 'inputsJson', 'outputAs', 'globals', 'signal', 'echo']);
-
-/** Makes plans from a sandbox's defaults. Most calls add nothing to those, and share one plan. */
-export class Planner {
-  readonly #defaults: RunOptions;
-  readonly #mode: Mode;
-  #plain: Plan | undefined;
-
-  constructor(defaults: RunOptions, mode: Mode = {}) {
-    this.#defaults = defaults;
-    this.#mode = mode;
-  }
-
-  plan(options: RunOptions): Plan {
-    for (const key in options) {
-      if (!OF_ONE_CALL.has(key)) return this.#make({ ...this.#defaults, ...options });
-    }
-    return (this.#plain ??= this.#make(this.#defaults));
-  }
-
-  #make(options: RunOptions): Plan {
-    const limits: Partial<Limits> = {};
-    for (const key of Object.keys(options) as (keyof Limits)[]) {
-      if (key in LIMITS) limits[key] = options[key];
-    }
-    const { language, timezone, locale, now, seed, modules, apis, hostFunctions, http } = options;
-    const { form, check } = this.#mode;
-    const names = hostFunctions && Object.keys(hostFunctions).map((name) => name.toWellFormed());
-    const settings = {
-      limits,
-      form,
-      check,
-      language,
-      timezone,
-      locale,
-      now,
-      seed,
-      modules,
-      apis,
-      hostFunctions: names,
-    };
-    return {
-      settings: JSON.stringify(settings).slice(0, -1),
-      limits: { ...DEFAULT_LIMITS, ...limits },
-      hostFunctions,
-      http,
-    };
-  }
 }

@@ -1,4 +1,5 @@
 // Time zones and locales: the ones that a caller names, and the host's own.
+import type { Region } from './addon';
 import { addon } from './native';
 
 const MAX_REMEMBERED = 1024;
@@ -26,15 +27,15 @@ export const canonicalTimeZone = remembering((timeZone) => {
 
 export const canonicalLocale = remembering((tag) => Intl.DateTimeFormat.supportedLocalesOf(tag)[0]);
 
-let host: { tz: string | undefined; json: string } | undefined;
+let host: { tz: string | undefined; region: Region } | undefined;
 
-/** As JSON, if a run has needed it since `process.env.TZ` last changed. */
-export function knownHostRegion(): string | undefined {
-  return host && host.tz === process.env.TZ ? host.json : undefined;
+/** If a run has needed it since `process.env.TZ` last changed. */
+export function knownHostRegion(): Region | undefined {
+  return host && host.tz === process.env.TZ ? host.region : undefined;
 }
 
 /** The first Intl object of a process takes milliseconds, so this waits until a run asks. */
-export function hostRegion(): string {
+export function hostRegion(): Region {
   const known = knownHostRegion();
   if (known) return known;
   const { timeZone, locale } = new Intl.DateTimeFormat().resolvedOptions();
@@ -42,6 +43,6 @@ export function hostRegion(): string {
   const hoursWest = Math.round(new Date().getTimezoneOffset() / 60);
   const byOffset = hoursWest === 0 ? 'UTC' : `Etc/GMT${hoursWest > 0 ? '+' : ''}${hoursWest}`;
   const timezone = (timeZone && canonicalTimeZone(timeZone)) || byOffset;
-  host = { tz: process.env.TZ, json: JSON.stringify({ timezone, locale }) };
-  return host.json;
+  host = { tz: process.env.TZ, region: { timezone, locale } };
+  return host.region;
 }

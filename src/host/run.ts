@@ -1,29 +1,35 @@
 import { AsyncResource } from 'node:async_hooks';
-import { type Abortable } from './abort';
-import { type Backend, type Job, type Listener, messageOf, Service, type Settlement } from './backend';
-import { HeldBytes, type Hold } from './held-bytes';
-import type { HttpRequest } from './http/messages';
-import { request } from './http/request';
-import type { Plan } from './options';
+import type { Abortable } from './abort';
+import { Service } from './addon';
+import type { Backend, Ending, Job, Listener } from './backend';
+import { HostCalls } from './host-calls';
 import { hostRegion } from './region';
-import type { HostCallContext, Limits } from './types';
+import type { Plan } from './settings';
+import { begin, complete, hasPackedParts, type Settlement } from './settlement';
+import { inSteps, type Steps } from './steps';
+import type { Limits } from './types';
 
-/** One run in flight, and the host's side of its calls. They may come from a child that is not trusted. */
+type OnSettled = (run: Run, settlement: Settlement) => void;
+
+/** One run in flight. It sees that the run's calls start in order, and before the run is settled. */
 export class Run implements Listener, Abortable {
   readonly limits: Limits;
+  readonly outputsJson: boolean;
   readonly #backend: Backend;
   readonly #plan: Plan;
-  readonly #onSettled: (run: Run, settlement: Settlement) => void;
+  readonly #onSettled: OnSettled;
   /** The caller's AsyncLocalStorage context, for what is done on the run's behalf. */
   readonly #scope: AsyncResource | undefined;
   readonly #id: number;
-  #ended: AbortController | undefined;
-  #held: HeldBytes | undefined;
-  #hasEnded = false;
-  #calls = 0;
+  #calls: HostCalls | undefined;
+  /** The calls whose arguments have yet to be read, oldest first. */
+  #unstarted: Steps[] | undefined;
+  /** An ending that waits for them. */
+  #ending: Ending | undefined;
 
-  constructor(backend: Backend, plan: Plan, job: Job, onSettled: (run: Run, settlement: Settlement) => void) {
+  constructor(backend: Backend, plan: Plan, job: Job, outputsJson: boolean, onSettled: OnSettled) {
     this.limits = plan.limits;
+    this.outputsJson = outputsJson;
     this.#backend = backend;
     this.#plan = plan;
     this.#onSettled = onSettled;
@@ -35,59 +41,48 @@ export class Run implements Listener, Abortable {
     this.#backend.abort(this.#id);
   }
 
-  settled(settlement: Settlement): void {
-    this.#hasEnded = true;
-    this.#held?.release();
+  called(call: number, service: Service, payload: string | Uint8Array): void {
+    if (service === Service.Region) {
+      return this.#backend.reply(this.#id, call, { answer: JSON.stringify(hostRegion()) });
+    }
+    this.#calls ??= new HostCalls(this.#plan, (id, reply) => this.#backend.reply(this.#id, id, reply));
+    const start = this.#calls.accept(call, service, payload as Uint8Array);
+    if (!start) return;
+    if (this.#unstarted) return void this.#unstarted.push(start);
+    const unstarted = [start];
+    this.#unstarted = unstarted;
+    this.#inScope(() => inSteps(this.#startCalls(unstarted)));
+  }
+
+  ended(ending: Ending): void {
+    const kind = ending.details?.error?.kind;
+    if (this.#unstarted && kind !== 'timeout' && kind !== 'aborted') {
+      this.#ending = ending;
+      return;
+    }
+    this.#unstarted?.splice(0);
+    const settlement = begin(ending, this.outputsJson);
+    if (this.#calls) this.#inScope(() => this.#calls?.end());
+    if (hasPackedParts(ending)) inSteps(this.#settle(settlement, ending));
+    else this.#onSettled(this, settlement);
+  }
+
+  *#startCalls(unstarted: Steps[]): Steps {
+    while (unstarted[0]) {
+      if (unstarted[0].next().done) unstarted.shift();
+      if (unstarted.length > 0) yield;
+    }
+    this.#unstarted = undefined;
+    if (this.#ending) this.ended(this.#ending);
+  }
+
+  *#settle(settlement: Settlement, ending: Ending): Steps {
+    yield* complete(settlement, ending, this.limits);
     this.#onSettled(this, settlement);
-    if (this.#ended) this.#inScope(() => this.#ended?.abort());
   }
 
-  called(call: number, service: number, payload: string): void {
-    if (service === Service.region) return this.#backend.reply(this.#id, call, service, true, hostRegion());
-    const reply = (isDone: boolean, text: string): void => {
-      if (!this.#hasEnded) this.#backend.reply(this.#id, call, service, isDone, text);
-    };
-    const held = (this.#held ??= new HeldBytes(this.limits));
-    this.#inScope(() => held.during((hold) => this.#serve(service, payload, hold))).then(
-      (json) => reply(true, json),
-      (error: unknown) => reply(false, messageOf(error)),
-    );
-  }
-
-  #inScope<T>(action: () => T): T {
-    return this.#scope ? this.#scope.runInAsyncScope(action) : action();
-  }
-
-  /** Made on demand, since most calls never look at it. */
-  #signal(): AbortSignal {
-    this.#ended ??= new AbortController();
-    if (this.#hasEnded) this.#ended.abort();
-    return this.#ended.signal;
-  }
-
-  /** Gives the result as JSON, or nothing for `undefined`. */
-  async #serve(service: number, payload: string, hold: Hold): Promise<string> {
-    const { maxHostCalls, maxHostCallBytes } = this.limits;
-    if (++this.#calls > maxHostCalls) throw new Error(`Too many calls to the host (maxHostCalls is ${maxHostCalls})`);
-    // The addon has counted this too, but a child is not trusted to.
-    hold(payload.length);
-    const [name, argument] = JSON.parse(payload) as [string, unknown];
-    const result =
-      service === Service.http
-        ? request(argument as HttpRequest, this.#plan.http, this.#signal(), hold)
-        : this.#callFunction(name, argument);
-    const json = JSON.stringify(await result) ?? '';
-    if (json.length <= maxHostCallBytes && Buffer.byteLength(json) <= maxHostCallBytes) return json;
-    throw new Error(`The host's result is too large (maxHostCallBytes is ${maxHostCallBytes})`);
-  }
-
-  #callFunction(name: string, args: unknown): unknown {
-    const functions = this.#plan.hostFunctions ?? {};
-    if (!Object.hasOwn(functions, name) || !Array.isArray(args)) throw new Error('There is no such host function');
-    const context: HostCallContext = Object.defineProperty({} as HostCallContext, 'signal', {
-      get: () => this.#signal(),
-      enumerable: true,
-    });
-    return functions[name]!.apply(context, args);
+  #inScope(action: () => void): void {
+    if (this.#scope) this.#scope.runInAsyncScope(action);
+    else action();
   }
 }

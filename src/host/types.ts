@@ -1,38 +1,6 @@
-/** The bounds on one run. Each refusal names the option and its value. */
-export interface Limits {
-  /** Time spent running or waiting for the host. Time spent waiting for a thread does not count. Default 30,000. */
-  timeoutMs: number;
-  /** Time for the top level of a `core.code` file, within `timeoutMs`. Default 5,000. */
-  topLevelTimeoutMs: number;
-  /** Time spent waiting for a thread, before and between slices. Default 30,000. */
-  maxQueueMs: number;
-  /** Memory in MiB, including the native work done for the guest. Default 128. */
-  memoryLimitMb: number;
-  /** At least this many plain calls can nest before a RangeError. Default 10,000, at most 30,000. */
-  callDepth: number;
-  /** The size of the code as UTF-8. Default 1 MiB. */
-  maxSourceBytes: number;
-  /** The size of the inputs, and of the globals, as JSON. Default 32 MiB. */
-  maxInputBytes: number;
-  /** The size of the output as JSON. Default 32 MiB. */
-  maxOutputBytes: number;
-  /** How deeply inputs, the output and a host call's data may nest. Default 1,000. */
-  maxJsonDepth: number;
-  /** Later console lines are dropped. Default 1,000. */
-  maxLogLines: number;
-  /** A longer console line is cut. Default 64 KiB. */
-  maxLogLineBytes: number;
-  /** Console lines past this total are dropped. Default 4 MiB. */
-  maxLogBytes: number;
-  /** Calls of host functions and HTTP requests, together. Default 1,000. */
-  maxHostCalls: number;
-  /** The size of one host call's arguments, and of its result, as JSON. Default 32 MiB. */
-  maxHostCallBytes: number;
-  /** A run is refused if this many in the process are already waiting to start. Default 10,000. */
-  maxQueuedRuns: number;
-  /** Memory in MiB for all runs in the process together. Default: half of what the process may use. */
-  totalMemoryMb: number;
-}
+import type { ErrorKind, Limits, RunStats } from './addon';
+
+export type { ErrorKind, Limits, RunStats };
 
 /** The `this` of a host function. */
 export interface HostCallContext {
@@ -106,21 +74,6 @@ export interface CodeNodeRequest extends RunOptions {
   outputAs?: 'value' | 'json';
 }
 
-export type ErrorKind =
-  | 'syntax'
-  | 'entry'
-  | 'runtime'
-  | 'timeout'
-  | 'memory'
-  | 'stack'
-  | 'unsettled'
-  | 'input'
-  | 'output'
-  | 'aborted'
-  | 'overloaded'
-  | 'crashed'
-  | 'internal';
-
 export interface CodeNodeError {
   code: 'CODE_EXECUTION_FAILED';
   kind: ErrorKind;
@@ -140,17 +93,6 @@ export interface CodeNodeError {
   frame?: string;
   /** For `crashed`: the child process's exit code, or 128 plus the signal that ended it. */
   exitCode?: number;
-}
-
-export interface RunStats {
-  /** What counted against `timeoutMs`. */
-  durationMs: number;
-  /** Time spent waiting for a thread or a slot. */
-  queuedMs: number;
-  /** Processor time. */
-  cpuMs: number;
-  /** The most that counted against `memoryLimitMb`. */
-  peakMemoryBytes: number;
 }
 
 export type CodeNodeResult<T = unknown> = ({ ok: true; output: T } | { ok: false; error: CodeNodeError }) & {

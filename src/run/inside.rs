@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use jiff::tz::TimeZone;
 
 use super::link::Link;
-use super::{Library, Logs, Outcome, Program, Reply, Request, Service, Settings};
+use super::{Library, Logs, Outcome, Payload, Program, Reply, Request, Service, Settings};
 use crate::limits::Limits;
 use crate::slot::{self, Charge, Guarded, Shared, Stop};
 use crate::text::Str;
@@ -93,7 +93,7 @@ impl Run {
     pub fn log(&self, line: Str) {
         self.report.with(|report| {
             report.logs.push(line, self.limits());
-            self.log_charge.set(report.logs.json.heap_bytes());
+            self.log_charge.set(report.logs.lines.len());
         });
     }
 
@@ -102,7 +102,7 @@ impl Run {
     }
 
     /// Starts a call that has effects. Its reply comes from [`Run::next_reply_before`].
-    pub fn call(&self, service: Service, payload: Str) -> u32 {
+    pub fn call(&self, service: Service, payload: &Payload) -> u32 {
         self.wait_for_admission();
         self.link.post(service, payload, false)
     }
@@ -124,7 +124,7 @@ impl Run {
 
     /// Asks something that has no effects, and waits for the answer.
     pub fn ask(&self, service: Service, payload: Str) -> Reply {
-        let call = self.link.post(service, payload, true);
+        let call = self.link.post(service, &Payload::Text(payload.into()), true);
         let stop_spinning = Instant::now() + SPIN_FOR_ANSWER;
         loop {
             while !self.link.has_news() && Instant::now() < stop_spinning {

@@ -8,14 +8,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::{Event, Mailboxes, Service};
+use super::{Event, Mailboxes, Payload, Service};
+use crate::boundary::Packed;
 use crate::limits::Limits;
 use crate::slot::{self, Charge, DeepClone, Guarded};
-use crate::text::{Str, Text};
+use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReplyStatus {
-    /// The text is the result, as JSON.
+    /// A call has its result, or a question its answer.
     Done,
     /// The text describes the error.
     Failed,
@@ -27,7 +28,20 @@ pub enum ReplyStatus {
 pub struct Reply {
     pub call: u32,
     pub status: ReplyStatus,
+    /// An answer as JSON, or what went wrong.
     pub text: Text,
+    /// A call's result. It is empty for `undefined`.
+    pub result: Packed,
+}
+
+impl Reply {
+    pub fn with_text(call: u32, status: ReplyStatus, text: Text) -> Self {
+        Self { call, status, text, result: Packed::default() }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.text.heap_bytes() + self.result.len()
+    }
 }
 
 impl DeepClone for Reply {}
@@ -68,14 +82,14 @@ impl Link {
     }
 
     /// Gives the number that the reply will have.
-    pub fn post(&self, service: Service, payload: Str, is_question: bool) -> u32 {
+    pub fn post(&self, service: Service, payload: &Payload, is_question: bool) -> u32 {
         let call = self.traffic.with(|traffic| {
             traffic.last_call += 1;
             traffic.question = is_question.then_some((traffic.last_call, service));
             traffic.last_call
         });
         slot::outside(|| {
-            let event = Event::Call { run: self.run, call, service, payload: payload.into() };
+            let event = Event::Call { run: self.run, call, service, payload: payload.clone() };
             if service != Service::Intl {
                 self.mailboxes.own.post(event);
             } else if !self.mailboxes.intl.post(event) {
@@ -96,7 +110,7 @@ impl Link {
             self.has_news.store(false, Ordering::SeqCst);
             let index = traffic.replies.iter().position(|reply| wanted.is_none_or(|call| reply.call == call))?;
             let reply = traffic.replies.remove(index)?;
-            traffic.reply_bytes -= reply.text.heap_bytes();
+            traffic.reply_bytes -= reply.heap_bytes();
             self.charge.set(traffic.reply_bytes);
             Some(reply)
         })
@@ -111,10 +125,9 @@ impl Link {
         if !is_answer && traffic.reply_bytes > limits.memory_bytes() {
             let limit = limits.memory_limit_mb;
             let reason = format!("The host's results do not fit in memory (memoryLimitMb is {limit} MiB)");
-            reply.status = ReplyStatus::Failed;
-            reply.text = reason.as_str().into();
+            reply = Reply::with_text(reply.call, ReplyStatus::Failed, reason.as_str().into());
         }
-        traffic.reply_bytes += reply.text.heap_bytes();
+        traffic.reply_bytes += reply.heap_bytes();
         traffic.replies.push_back(reply);
         self.charge.set(traffic.reply_bytes);
         self.has_news.store(true, Ordering::SeqCst);

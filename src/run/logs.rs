@@ -1,15 +1,15 @@
 //! A run's console lines. They are kept outside the slot, so they survive however the run ends.
 
-use crate::boundary::push_quoted;
+use crate::boundary::Packed;
 use crate::limits::Limits;
 use crate::text::{Str, Text};
 
 #[derive(Default)]
 pub struct Logs {
-    /// The elements of a JSON array of strings.
-    pub json: Text,
+    /// One packed string for each line.
+    pub lines: Packed,
     pub dropped: u32,
-    lines: usize,
+    count: usize,
     bytes: usize,
     is_full: bool,
 }
@@ -17,7 +17,7 @@ pub struct Logs {
 impl Logs {
     /// Counts the next line as dropped if there is no room for it.
     pub fn drops_line(&mut self, limits: &Limits) -> bool {
-        self.is_full |= self.lines >= limits.max_log_lines;
+        self.is_full |= self.count >= limits.max_log_lines;
         self.dropped = self.dropped.saturating_add(self.is_full.into());
         self.is_full
     }
@@ -32,13 +32,12 @@ impl Logs {
         if self.drops_line(limits) {
             return;
         }
-        if self.lines > 0 {
-            self.json.push_byte(b',');
+        self.count += 1;
+        if mark.is_empty() {
+            return self.lines.push_text(kept);
         }
-        self.lines += 1;
-        push_quoted(&mut self.json, kept);
-        self.json.truncate(self.json.len() - 1);
-        self.json.push_latin1(mark);
-        self.json.push_byte(b'"');
+        let mut marked = Text::from(kept);
+        marked.push_latin1(mark);
+        self.lines.push_text(marked.as_str());
     }
 }

@@ -4,17 +4,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Logs, Outcome};
-use crate::slot::{Charge, Guarded};
-use crate::text::Text;
+use napi_derive::napi;
 
-/// What a run can ask of the host. The host layer knows these by their numbers.
+use super::{Logs, Outcome, Payload};
+use crate::slot::{Charge, Guarded};
+
+/// What a run can ask of the host.
+#[napi]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Service {
-    HostFunction = 1,
-    Http = 2,
-    Region = 3,
-    Intl = 4,
+    HostFunction,
+    Http,
+    Region,
+    Intl,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,7 +39,7 @@ pub enum Event {
         run: u64,
         call: u32,
         service: Service,
-        payload: Text,
+        payload: Payload,
     },
     /// The run has been admitted, and its `report_start` asked for the host to be told.
     Admitted {
@@ -51,10 +53,11 @@ impl Event {
     /// A result counts against the budget until the host has collected it.
     pub fn settled(run: u64, outcome: Outcome, logs: Logs, stats: Stats) -> Self {
         let held = Charge::default();
-        held.set(
-            logs.json.heap_bytes()
-                + outcome.as_ref().map_or_else(|failure| &failure.message, |output| &output.json).heap_bytes(),
-        );
+        let outcome_bytes = match &outcome {
+            Ok(output) => output.value.heap_bytes(),
+            Err(failure) => failure.message.heap_bytes(),
+        };
+        held.set(logs.lines.len() + outcome_bytes);
         Self::Settled { run, outcome, logs, stats, _held: held }
     }
 }

@@ -29,7 +29,7 @@ pub use ticket::Ticket;
 
 #[derive(Clone)]
 pub struct Output {
-    pub json: Text,
+    pub value: Payload,
     /// A CommonJS run returned a plain object with a `json` or `binary` key.
     pub is_item: bool,
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use napi_derive::napi;
 use serde::Deserialize;
 
-use crate::boundary::{self, Json, ReadError};
+use crate::boundary::{self, Json, Packed, ReadError};
 use crate::engine::{Bytecode, Value};
 use crate::limits::Limits;
 use crate::slot::Shared;
@@ -20,11 +21,13 @@ pub struct Request {
     pub libraries: Option<Arc<Libraries>>,
 }
 
-/// The host layer has validated these.
+/// They cross as JSON, which src/host/settings.ts makes from options that have been validated.
+#[napi(object, object_from_js = false, object_to_js = false)]
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
-    pub are_inputs_packed: bool,
+    /// The output is wanted as JSON text, and not as a packed value.
+    pub outputs_json: bool,
     pub language: Language,
     pub form: Form,
     /// Report on the code without running it. Holds the names that the guest would be given.
@@ -40,27 +43,31 @@ pub struct Settings {
     pub modules: Option<Vec<String>>,
     pub apis: Vec<String>,
     /// Lets a parent process tell the runs that a crash has hit from those that were only queued.
+    #[serde(skip)]
+    #[napi(skip_typescript)]
     pub report_start: bool,
 }
 
+#[napi(object, object_from_js = false, object_to_js = false)]
 #[derive(Clone, Deserialize)]
 pub struct Region {
     pub timezone: String,
     pub locale: String,
 }
 
-/// JSON as the host held it, or a value that it has packed.
+/// Data on its way to or from the host: JSON, or a packed value.
+#[derive(Clone)]
 pub enum Payload {
     Text(Text),
     Utf8(Vec<u8>),
-    Packed(Vec<u32>),
+    Packed(Packed),
 }
 
 impl Payload {
     /// Skips the byte order mark that a file may begin with. The host has checked the depth of what it packed.
     pub fn read(&self, max_depth: usize) -> Result<Value, ReadError> {
         let json = match self {
-            Self::Packed(words) => return boundary::unpack(words).map_err(ReadError::Thrown),
+            Self::Packed(packed) => return boundary::unpack(packed).map_err(ReadError::Thrown),
             Self::Utf8(bytes) => Json::Utf8(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
             Self::Text(Text::Utf16(units)) => Json::Text(Str::Utf16(units.strip_prefix(&[0xFEFF]).unwrap_or(units))),
             Self::Text(text) => Json::Text(text.as_str()),
@@ -72,15 +79,15 @@ impl Payload {
         match self {
             Self::Text(text) => text.as_str().exceeds(limit),
             Self::Utf8(bytes) => bytes.len() > limit,
-            Self::Packed(words) => boundary::packed_exceeds(words, limit),
+            Self::Packed(packed) => packed.exceeds(limit),
         }
     }
 
-    fn heap_bytes(&self) -> usize {
+    pub fn heap_bytes(&self) -> usize {
         match self {
             Self::Text(text) => text.heap_bytes(),
             Self::Utf8(bytes) => bytes.len(),
-            Self::Packed(words) => size_of_val(words.as_slice()),
+            Self::Packed(packed) => packed.len(),
         }
     }
 }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 
-use crate::error::{Failure, Kind};
+use crate::error::{Failure, Refusal};
 use crate::run::{Mailboxes, Reply, ReplyStatus, Stats, Ticket};
 use crate::sync::lock;
 use crate::system::Interrupter;
@@ -100,7 +100,7 @@ impl Scheduler {
         let limits = *run.limits();
         let refuse = |run: &Ticket, failure| run.settle(Err(failure), Stats::default());
         if run.run.request.code.as_str().exceeds(limits.max_source_bytes) {
-            return refuse(&run, Failure::source_too_large(limits.max_source_bytes));
+            return refuse(&run, Refusal::SourceTooLarge.at(limits.max_source_bytes));
         }
         if !run.charge_request() {
             return refuse(&run, slice::over_budget(&run));
@@ -110,8 +110,7 @@ impl Scheduler {
         let mut state = lock(&self.state);
         if state.queues.unstarted() >= limits.max_queued_runs {
             drop(state);
-            let what = "Too many runs are waiting to start";
-            return refuse(&run, Failure::over_limit(Kind::Overloaded, what, "maxQueuedRuns", limits.max_queued_runs));
+            return refuse(&run, Refusal::TooManyRuns.at(limits.max_queued_runs));
         }
         state.runs.insert(run.id, run);
         state.queues.push(task, now);
@@ -143,7 +142,7 @@ impl Scheduler {
         host.intl.take(false);
         for run in self.runs_of(host) {
             if let Some(call) = run.intl_question() {
-                self.reply(run.id, Reply { call, status: ReplyStatus::Lost, text: reason.into() }, true);
+                self.reply(run.id, Reply::with_text(call, ReplyStatus::Lost, reason.into()), true);
             }
         }
     }

@@ -4,10 +4,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::mpsc;
 
 use super::*;
-use crate::run::{Event, Payload, Request, Service};
+use crate::error::Kind;
+use crate::run::{Event, Payload, Request, Service, Settings};
 
-/// Gives the output, or the kind of the failure. `on_call` gets each host call's payload, and gives its result.
-fn execute(code: &str, settings: &str, on_call: fn(&str) -> String) -> Result<String, Kind> {
+/// Gives the output as JSON, or the kind of the failure. A host call's result is the array of its arguments.
+fn execute(code: &str, settings: &str) -> Result<String, Kind> {
     static IDS: AtomicU64 = AtomicU64::new(1);
     let scheduler = Scheduler::get(|| Ok((Box::new(|job| drop(std::thread::spawn(job))) as Spawn, 4))).unwrap();
     let (host, (wake, woken)) = (Arc::new(Mailboxes::default()), mpsc::channel());
@@ -16,19 +17,24 @@ fn execute(code: &str, settings: &str, on_call: fn(&str) -> String) -> Result<St
         code: code.into(),
         inputs: Payload::Utf8(br#"{"n":2}"#.to_vec()),
         globals: None,
-        settings: serde_json::from_str(settings).unwrap(),
+        settings: Settings { outputs_json: true, ..serde_json::from_str(settings).unwrap() },
         libraries: None,
     };
     scheduler.submit(Ticket::new(IDS.fetch_add(1, Ordering::Relaxed), 0, request, host.clone(), usize::MAX));
     for event in woken.iter().flat_map(|()| host.own.take(false)) {
         match event {
             Event::Settled { outcome, .. } => {
-                return outcome.map(|output| output.json.as_str().to_string()).map_err(|failure| failure.kind);
+                let Payload::Text(json) = outcome.map_err(|failure| failure.kind)?.value else { unreachable!() };
+                return Ok(json.as_str().to_string());
             }
             Event::Call { run, call, service, payload } => {
                 assert_eq!(service, Service::HostFunction);
-                let text = on_call(&payload.as_str().to_utf8()).as_str().into();
-                scheduler.reply(run, Reply { call, status: ReplyStatus::Done, text }, false);
+                let Payload::Packed(result) = payload else { unreachable!() };
+                scheduler.reply(
+                    run,
+                    Reply { call, status: ReplyStatus::Done, text: Default::default(), result },
+                    false,
+                );
             }
             Event::Admitted { .. } | Event::IntlWanted => unreachable!("nothing here asks for these"),
         }
@@ -38,19 +44,19 @@ fn execute(code: &str, settings: &str, on_call: fn(&str) -> String) -> Result<St
 
 #[test]
 fn runs_typescript() {
-    assert_eq!(execute("export default (i: { n: number }) => [i.n * 2]", "{}", str::to_owned), Ok("[4]".into()));
+    assert_eq!(execute("export default (i: { n: number }) => [i.n * 2]", "{}"), Ok("[4]".into()));
 }
 
 #[test]
 fn serves_a_host_call() {
-    let result = execute("function run(i) { return host.echo(i.n) }", r#"{"hostFunctions":["echo"]}"#, str::to_owned);
-    assert_eq!(result, Ok(r#"["echo",[2]]"#.into()));
+    let result = execute("function run(i) { return host.echo(i.n) }", r#"{"hostFunctions":["echo"]}"#);
+    assert_eq!(result, Ok("[2]".into()));
 }
 
 #[test]
 fn ends_a_run_at_each_limit() {
     let kind_of = |body: &str, limits: &str| {
-        execute(&format!("function run() {{ {body} }}"), &format!(r#"{{"limits":{{{limits}}}}}"#), str::to_owned).err()
+        execute(&format!("function run() {{ {body} }}"), &format!(r#"{{"limits":{{{limits}}}}}"#)).err()
     };
     assert_eq!(kind_of("for (;;);", r#""timeoutMs":20"#), Some(Kind::Timeout));
     assert_eq!(kind_of("new Uint8Array(3e6)", r#""memoryLimitMb":2"#), Some(Kind::Memory));

@@ -23,6 +23,7 @@ mod survey;
 mod tests;
 mod typescript;
 
+use napi_derive::napi;
 use oxc::allocator::Allocator;
 use serde::Deserialize;
 
@@ -38,6 +39,7 @@ use problem::Problem;
 pub use sites::{Operation, Site, Sites};
 pub use typescript::warm_up;
 
+#[napi(string_enum = "lowercase")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
@@ -48,6 +50,7 @@ pub enum Language {
     TypeScript,
 }
 
+#[napi(string_enum = "lowercase")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Form {

@@ -1,5 +1,6 @@
 //! Every call to the operating system, to libuv and to raw Node-API.
 
+mod children;
 #[cfg(target_os = "linux")]
 mod lockdown;
 mod node_strings;
@@ -15,9 +16,10 @@ mod unix_signals;
 #[cfg(windows)]
 mod windows;
 
+pub use children::end_child;
 #[cfg(target_os = "linux")]
 pub use lockdown::{lock_down, restart_clean};
-pub use node_strings::{latin1_of, utf16_of};
+pub use node_strings::text_of;
 pub use threadpool::ThreadPool;
 #[cfg(windows)]
 pub use windows::*;

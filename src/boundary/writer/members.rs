@@ -44,9 +44,7 @@ impl MemberCache {
         {
             return Ok(members.clone());
         }
-        let keys = object.keys()?;
-        let shape = Shape::of(object, keys.iter());
-        let members = Rc::new(Members { shape, ..Members::new(keys)? });
+        let members = Rc::new(Members::of(object, object.keys()?)?);
         if members.shape.is_some() {
             entry.replace(Some(members.clone()));
         }
@@ -55,6 +53,28 @@ impl MemberCache {
 }
 
 impl Members {
+    /// `keys` are the object's own.
+    pub fn of(object: &Value, keys: Vec<Atom>) -> Js<Self> {
+        let shape = Shape::of(object, keys.iter());
+        Ok(Self { shape, ..Self::new(keys)? })
+    }
+
+    /// Whether every plain object with the same shape identity has these keys, for as long as this is held.
+    pub fn has_shape(&self) -> bool {
+        self.shape.is_some()
+    }
+
+    pub fn into_keys(self) -> Vec<Atom> {
+        self.keys.into_iter().map(|(atom, _)| atom).collect()
+    }
+
+    /// Each key, quoted and followed by a colon.
+    #[inline]
+    pub fn labels(&self) -> impl Iterator<Item = Str<'_>> {
+        let mut start = 0;
+        self.keys.iter().map(move |(_, end)| self.labels.as_str().slice(std::mem::replace(&mut start, *end)..*end))
+    }
+
     pub fn new(atoms: Vec<Atom>) -> Js<Self> {
         let mut labels = Text::with_room(atoms.len() * 12, false);
         let mut keys = Vec::with_capacity(atoms.len());
@@ -69,9 +89,7 @@ impl Members {
     /// Each key, its label, and its value in `object` at the moment that the iterator reaches it.
     #[inline]
     pub fn iter<'a>(&'a self, object: &'a Value) -> impl Iterator<Item = (&'a Atom, Str<'a>, Js)> {
-        let mut start = 0;
-        self.keys.iter().enumerate().map(move |(index, (atom, end))| {
-            let label = self.labels.as_str().slice(std::mem::replace(&mut start, *end)..*end);
+        self.keys.iter().zip(self.labels()).enumerate().map(move |(index, ((atom, _), label))| {
             let direct = self.shape.as_ref().and_then(|shape| shape.read(object, index));
             (atom, label, direct.map_or_else(|| object.get(atom), Ok))
         })

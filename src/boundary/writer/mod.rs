@@ -4,13 +4,13 @@ mod members;
 
 use std::rc::Rc;
 
+use super::conversion::{Key, ToJson, unboxed};
 use super::scan::push_quoted;
-use super::write_error::{Unwritable, WriteError};
+use super::write_error::{Unwritable, Written};
 use crate::engine::{Atom, Class, Js, Type, Value, check_stack, local};
 use crate::text::Text;
-use members::{MemberCache, Members};
-
-type Written<T = ()> = Result<T, Box<WriteError>>;
+use members::MemberCache;
+pub(super) use members::Members;
 
 /// Gets each BigInt and each object that is neither plain nor an array, and says whether it has written it.
 pub type Describe = fn(&mut Writer, &Value) -> Written<bool>;
@@ -32,37 +32,6 @@ impl Style {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Key<'a> {
-    Root,
-    Name(&'a Atom),
-    Index(u64),
-}
-
-impl Key<'_> {
-    fn to_value(self) -> Js {
-        match self {
-            Self::Root => Value::string(""),
-            Self::Name(atom) => Ok(atom.to_value()?.to_string()?.into()),
-            Self::Index(index) => Ok((index as f64).into()),
-        }
-    }
-
-    fn to_argument(self) -> Js {
-        Ok(self.to_value()?.to_string()?.into())
-    }
-}
-
-struct Constants {
-    to_json: Atom,
-}
-
-impl Default for Constants {
-    fn default() -> Self {
-        Self { to_json: Atom::new("toJSON") }
-    }
-}
-
 pub struct Writer<'a> {
     pub out: &'a mut Text,
     style: Style,
@@ -70,7 +39,7 @@ pub struct Writer<'a> {
     /// The addresses of the objects being written, outermost first.
     open: Vec<usize>,
     members: MemberCache,
-    to_json: &'static Atom,
+    to_json: &'static ToJson,
 }
 
 /// Appends `value` to `out`, and tells whether it has a JSON form. After an error, `out` holds what was written so far.
@@ -81,7 +50,7 @@ pub fn write(out: &mut Text, value: &Value, mut style: Style) -> Written<bool> {
         holder = Value::object();
         holder.define("", value.clone(), crate::engine::Attributes::Enumerable)?;
     }
-    let to_json = &local::<Constants>().to_json;
+    let to_json = local::<ToJson>();
     let mut writer = Writer { out, style, only_members, open: Vec::new(), members: MemberCache::get(), to_json };
     writer.member(&holder, Key::Root, value.clone())
 }
@@ -109,23 +78,12 @@ impl Writer<'_> {
     }
 
     /// Applies `toJSON` and the replacer, and unwraps a boxed primitive.
-    fn converted(&self, holder: &Value, key: Key, mut value: Value) -> Js {
-        if matches!(value.type_of(), Type::Object | Type::BigInt) {
-            let to_json = value.get(self.to_json)?;
-            if to_json.is_function() {
-                value = to_json.call(&value, &[key.to_argument()?])?;
-            }
-        }
+    fn converted(&self, holder: &Value, key: Key, value: Value) -> Js {
+        let mut value = self.to_json.apply(value, key)?;
         if let Some(replacer) = &self.style.replacer {
             value = replacer.call(holder, &[key.to_argument()?, value])?;
         }
-        let Some(inner) = value.unboxed().filter(|_| value.class() == Class::Boxed) else { return Ok(value) };
-        Ok(match inner.type_of() {
-            Type::Number => value.to_number()?.into(),
-            Type::String => value.to_string()?.into(),
-            Type::Symbol => value,
-            _ => inner,
-        })
+        unboxed(value)
     }
 
     #[inline]
@@ -201,7 +159,8 @@ impl Writer<'_> {
     }
 
     fn array(&mut self, array: &Value) -> Written {
-        let (len, depth) = (array.length()?, self.open.len());
+        let len = array.length()?;
+        let depth = self.open.len();
         self.out.push_byte(b'[');
         for index in 0..len {
             if index > 0 {
@@ -209,7 +168,7 @@ impl Writer<'_> {
             }
             self.break_line(depth);
             let key = Key::Index(index);
-            if !self.member(array, key, array.get_index(index)?).map_err(|error| within(error, array, key))? {
+            if !self.member(array, key, array.get_index(index)?).map_err(|error| error.within(array, key))? {
                 self.out.push_latin1(b"null");
             }
             self.check_len()?;
@@ -224,7 +183,8 @@ impl Writer<'_> {
     fn object(&mut self, object: &Value) -> Written {
         let members = self.only_members.clone().map_or_else(|| self.members.members_of(object), Ok)?;
         self.out.push_byte(b'{');
-        let (start, depth) = (self.out.len(), self.open.len());
+        let start = self.out.len();
+        let depth = self.open.len();
         for (atom, label, value) in members.iter(object) {
             let before = self.out.len();
             if before > start {
@@ -236,7 +196,7 @@ impl Writer<'_> {
                 self.out.push_byte(b' ');
             }
             let key = Key::Name(atom);
-            if !self.member(object, key, value?).map_err(|error| within(error, object, key))? {
+            if !self.member(object, key, value?).map_err(|error| error.within(object, key))? {
                 self.out.truncate(before);
             }
         }
@@ -246,12 +206,4 @@ impl Writer<'_> {
         self.out.push_byte(b'}');
         self.check_len()
     }
-}
-
-#[cold]
-fn within(mut error: Box<WriteError>, holder: &Value, key: Key) -> Box<WriteError> {
-    if matches!(error.cause, Unwritable::Cycle(_) | Unwritable::BigInt) {
-        error.path.push((holder.clone(), key.to_value().unwrap_or_default()));
-    }
-    error
 }

@@ -1,6 +1,7 @@
 import type { Worker } from 'node:worker_threads';
+import type { Port } from '../addon';
 import { messageOf } from '../backend';
-import { addonPath, type Port } from '../native';
+import { addonPath } from '../native';
 
 /** worker.ts, bundled. Starting from a string works whatever a bundler has done to the files. */
 declare const INTL_WORKER_SOURCE: string;

@@ -1,12 +1,14 @@
 import { API_NAMES, MODULE_NAMES } from '../../guest/catalog';
-import { codeNodeError, messageOf, type Settlement } from '../backend';
-import { escapeControls } from '../escape';
 import { CodeExecutionError } from '../execution-error';
-import { optionChecks, Planner } from '../options';
-import { resultOf, type Runner } from '../runner';
-import type { CodeNodeError, CodeNodeResult, RunOptions } from '../types';
+import { optionChecks } from '../options';
+import type { Runner } from '../runner';
+import { Planner } from '../settings';
+import { stepped } from '../steps';
+import type { CodeNodeError, RunOptions } from '../types';
 import * as is from '../validate';
 import { DEFAULT_CODE } from './descriptor';
+import { echoLines } from './echo';
+import { toItem } from './item';
 
 export interface CoreCodeParams {
   /** A CommonJS file. Its default export or `module.exports` is called or, if it is no function, is the result. */
@@ -50,33 +52,6 @@ const OPTIONS = optionChecks({
 
 const codeType = is.oneOf('js', 'py');
 
-/** Either alphabet, padded or not, with line breaks or without. */
-function decodedLength(data: unknown): number | undefined {
-  if (typeof data !== 'string') return undefined;
-  const digits = data.replace(/[\r\n]/g, '').replace(/={1,2}$/, '');
-  return digits.length % 4 === 1 || /[^\w+/-]/.test(digits) ? undefined : Math.floor((digits.length * 3) / 4);
-}
-
-function binaryEntry(given: unknown, name: string): BinaryEntry {
-  const entry = is.record(given, name);
-  const length = decodedLength(entry.data) ?? is.wrongType(`${name}.data`, 'base64 text', entry.data);
-  if (typeof entry.mimeType !== 'string' || !entry.mimeType)
-    is.wrongType(`${name}.mimeType`, 'a MIME type', entry.mimeType);
-  return { ...entry, fileSize: entry.fileSize ?? length } as BinaryEntry;
-}
-
-function toItem(settlement: Settlement, result: unknown): CodeNodeResult {
-  if (!settlement.isItem) return resultOf(settlement, { __kind: 'json', json: { result, logs: settlement.logs } });
-  const { json, binary } = Object(result) as { json?: unknown; binary?: unknown };
-  const item: CoreCodeResult = { __kind: 'json', json: json ?? {} };
-  try {
-    if (binary != null) item.binary = is.recordOf(binaryEntry)(binary, 'binary');
-  } catch (error) {
-    return resultOf({ ...settlement, error: codeNodeError(messageOf(error), { kind: 'output' }) }, undefined);
-  }
-  return resultOf(settlement, item);
-}
-
 function reworded(error: CodeNodeError, isPython: boolean): CodeNodeError {
   if (error.kind === 'crashed') return { ...error, message: `User code worker exited with code ${error.exitCode}` };
   if (error.kind !== 'syntax' || !isPython) return error;
@@ -105,10 +80,7 @@ export function coreCodeExecutor(runner: Runner, defaults: RunOptions) {
       signal,
       finish: toItem,
     });
-    for (const line of echo ? result.logs.map((each) => `[user] ${escapeControls(each)}`) : []) {
-      if (typeof echo === 'function') echo(line);
-      else if (echo) echo.log(line);
-    }
+    if (echo && result.logs.length > 0) await stepped(echoLines(result.logs, echo));
     if (result.ok) return result.output as CoreCodeResult;
     throw new CodeExecutionError(reworded(result.error, isPython), result.logs);
   };

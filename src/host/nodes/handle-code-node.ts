@@ -1,5 +1,7 @@
-import { optionChecks, type Planner } from '../options';
-import { type Runner, type Task, unserializable } from '../runner';
+import { unserializable } from '../job';
+import { optionChecks } from '../options';
+import type { Runner, Task } from '../runner';
+import type { Planner } from '../settings';
 import type { CodeNodeError, RunOptions } from '../types';
 import * as is from '../validate';
 import { resolveFieldMappings } from './field-mappings';

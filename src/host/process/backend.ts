@@ -1,15 +1,29 @@
 // Runs guests in a small pool of child processes, and replaces those that die or have served their number of runs.
 import { performance } from 'node:perf_hooks';
-import { clearInterval, setInterval } from 'node:timers';
-import { aborted, type Backend, failure, type Job, type Listener, messageOf, type Settlement } from '../backend';
+import { type Census, Refusal, type ReportedError } from '../addon';
+import { type Backend, type Ending, endingWith, type Job, type Listener, messageOf, type Reply } from '../backend';
 import { overBudget, usableMemory } from '../held-bytes';
-import type { Census } from '../native';
-import { checkLock, Child, type ChildEvents, type Entry } from './child';
-import { encode, TICK_MS, ToChild } from './frames';
+import { addon } from '../native';
+import { clearInterval, KeepAlive, setInterval } from '../timers';
+import { checkLock, Child, type ChildEvents, crash } from './child';
+import { Draft, encode, TICK_MS, ToChild } from './frames';
+import { jobFields, replyFields } from './messages';
+import { PendingRun } from './pending-run';
 
 const MAX_BACK_OFF_MS = 5000;
 /** After this many children in a row have died before they were ready, waiting runs are failed, not kept. */
 const MAX_FAILED_STARTS = 4;
+/** A sandbox that has had no run for this long ends its children, so one that is dropped unclosed keeps nothing. */
+const MAX_IDLE_MS = 60_000;
+/** The cause of an exit that the parent wanted, and that lost no run. */
+const RETIRED = 'retired';
+
+/** A run that was in a child when it died, and has not yet shown that it was not the cause. */
+const isOnTrial = (run: PendingRun): boolean => run.isSuspect && !run.isStarted;
+
+/** Suspects go one to a child, so that a run that kills its child at once takes no other with it twice. */
+const canTake = (child: Child, run: PendingRun): boolean =>
+  child.canTakeRun && !(run.isSuspect && [...child.runs.values()].some(isOnTrial));
 
 export class ProcessBackend implements Backend {
   readonly #libraries: Buffer | undefined;
@@ -17,13 +31,15 @@ export class ProcessBackend implements Backend {
   readonly #maxRuns: number;
   readonly #memory = usableMemory();
   readonly #children = new Set<Child>();
+  readonly #keepAlive = new KeepAlive();
   /** The runs that no child has yet, oldest first. */
-  #queue = new Map<number, Entry>();
-  #queuedBytes = 0;
+  #queue = new Map<number, PendingRun>();
   #lastId = 0;
+  /** How many runs have not ended. */
   #active = 0;
-  /** Keeps the process alive while there are runs. */
-  readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref();
+  /** Absent while the sandbox has no children and wants none. */
+  #ticker: NodeJS.Timeout | undefined;
+  #idleTicks = 0;
   #recentDeaths = 0;
   #failedStarts = 0;
   #nextStart = 0;
@@ -33,67 +49,49 @@ export class ProcessBackend implements Backend {
     this.#size = size;
     this.#maxRuns = maxRuns;
     if (Object.keys(libraries).length > 0) this.#libraries = encode([ToChild.libraries, JSON.stringify(libraries)]);
-    try {
-      checkLock();
-    } catch (error) {
-      clearInterval(this.#ticker);
-      throw error;
-    }
+    checkLock();
+    this.#wake();
     this.#startChild();
   }
 
-  submit({ settings, code, inputs, globals }: Job, listener: Listener): number {
-    const id = ++this.#lastId;
-    const frame = encode([
-      ToChild.submit,
-      id,
-      `{"reportStart":true,${settings.slice(1)}`,
-      code,
-      inputs,
-      globals ?? null,
-    ]);
-    const entry = {
-      id,
-      frame,
-      listener,
-      since: performance.now(),
-      waitedMs: 0,
-      ticks: 0,
-      isStarted: false,
-      isSuspect: false,
-      isAborted: false,
-    };
-    if (this.#active++ === 0) this.#ticker.ref();
-    const refusal = this.#refusal(entry);
-    if (refusal) {
-      queueMicrotask(() => this.#settle(entry, failure('overloaded', refusal)));
-    } else {
-      this.#enqueue(entry);
-      this.#dispatch();
-    }
-    return id;
+  submit(job: Job, listener: Listener): number {
+    const run = new PendingRun(++this.#lastId, listener);
+    this.#active += 1;
+    this.#keepAlive.set(true);
+    this.#wake();
+    const refusal = this.#accept(run, job);
+    if (refusal) queueMicrotask(() => this.#end(run, endingWith(refusal)));
+    else this.#dispatch();
+    return run.id;
   }
 
-  reply(run: number, call: number, service: number, isDone: boolean, text: string): void {
-    this.#childOf(run)?.send(encode([ToChild.reply, run, call, service, Number(isDone), text]));
+  reply(run: number, call: number, reply: Reply): void {
+    this.#childOf(run)?.send(encode(replyFields(run, call, reply)));
   }
 
-  abort(run: number): void {
-    const [queued, child] = [this.#queue.get(run), this.#childOf(run)];
-    if (queued) this.#settle(this.#dequeue(queued), aborted());
-    if (child) child.runs.get(run)!.isAborted = true;
-    child?.send(encode([ToChild.abort, run]));
+  abort(id: number): void {
+    const queued = this.#queue.get(id);
+    if (queued) return this.#end(this.#dequeue(queued), endingWith(addon.abortError()));
+    const child = this.#childOf(id);
+    if (!child) return;
+    child.runs.get(id)!.isAborted = true;
+    child.send(encode([ToChild.abort, id]));
   }
 
-  /** A child's figures are those of its last heartbeat. */
+  /** A child's figures are those of its last heartbeat, fitted to the runs that it has now. */
   census(): Census {
-    let [running, waiting, memory, held] = [0, 0, this.#queuedBytes, this.#queue.size];
+    const total = { running: 0, waiting: 0, queued: this.#queue.size, memoryBytes: 0 };
+    for (const run of this.#queue.values()) total.memoryBytes += run.frame.length;
     for (const { census, runs } of this.#children) {
-      const childWaiting = Math.min(census[1], runs.size);
-      running += Math.min(Math.max(census[0], census[2] === 0 ? 1 : 0), runs.size - childWaiting);
-      [waiting, memory, held] = [waiting + childWaiting, memory + census[3], held + runs.size];
+      const waiting = Math.min(census.waiting, runs.size);
+      // A child that had nothing queued has surely begun a run that came since.
+      const running = Math.min(Math.max(census.running, census.queued === 0 ? 1 : 0), runs.size - waiting);
+      total.running += running;
+      total.waiting += waiting;
+      total.queued += runs.size - running - waiting;
+      total.memoryBytes += census.memoryBytes;
     }
-    return [running, waiting, held - running - waiting, memory];
+    return total;
   }
 
   async close(): Promise<void> {
@@ -102,24 +100,21 @@ export class ProcessBackend implements Backend {
     await Promise.all([...this.#children].map((child) => child.stop()));
   }
 
-  #refusal({ frame, listener }: Entry): string | undefined {
-    const { maxQueuedRuns } = listener.limits;
-    if (this.#queue.size >= maxQueuedRuns)
-      return `Too many runs are waiting to start (maxQueuedRuns is ${maxQueuedRuns})`;
-    return overBudget(this.#queuedBytes + frame.length, listener.limits);
+  /** Queues the run, or says why not. A request that is refused is never copied. */
+  #accept(run: PendingRun, job: Job): ReportedError | undefined {
+    const { limits } = run.listener;
+    if (this.#queue.size >= limits.maxQueuedRuns) return addon.refusal(Refusal.TooManyRuns, limits.maxQueuedRuns);
+    if (!run.tryToKeep(new Draft([ToChild.submit, run.id, ...jobFields(job)]))) return overBudget(limits);
+    this.#queue.set(run.id, run);
+    return undefined;
   }
 
-  #enqueue(entry: Entry): void {
-    this.#queue.set(entry.id, entry);
-    this.#queuedBytes += entry.frame.length;
-  }
-
-  #dequeue(entry: Entry): Entry {
-    this.#queue.delete(entry.id);
-    this.#queuedBytes -= entry.frame.length;
+  #dequeue(run: PendingRun): PendingRun {
+    this.#queue.delete(run.id);
     const now = performance.now();
-    [entry.waitedMs, entry.since] = [entry.waitedMs + now - entry.since, now];
-    return entry;
+    run.waitedMs += now - run.since;
+    run.since = now;
+    return run;
   }
 
   #childOf(run: number): Child | undefined {
@@ -127,6 +122,7 @@ export class ProcessBackend implements Backend {
     return undefined;
   }
 
+  /** The children that have not served their number of runs. */
   #serving(): Child[] {
     return [...this.#children].filter((child) => child.runsTaken < this.#maxRuns);
   }
@@ -142,36 +138,49 @@ export class ProcessBackend implements Backend {
     }
   }
 
-  /** Suspects go one at a time, so that a run that kills its child at once takes no other with it twice. */
+  /** Gives each queued run to the child that has the fewest. */
   #dispatch(): void {
-    const isOnTrial = (entry: Entry): boolean => entry.isSuspect && !entry.isStarted;
-    for (const entry of this.#queue.values()) {
+    for (const run of this.#queue.values()) {
       const serving = this.#serving();
-      const fits = (child: Child): boolean =>
-        child.canTakeRun && !(entry.isSuspect && [...child.runs.values()].some(isOnTrial));
-      const [child] = serving.filter(fits).sort((left, right) => left.runs.size - right.runs.size);
-      if (serving.length < this.#size && !(child?.runs.size === 0) && serving.every((each) => each.isReady))
-        this.#startChild();
+      const [child] = serving.filter((each) => canTake(each, run)).sort((a, b) => a.runs.size - b.runs.size);
+      const isAnyIdle = child?.runs.size === 0;
+      const isAnyStarting = serving.some((each) => !each.isReady);
+      if (serving.length < this.#size && !isAnyIdle && !isAnyStarting) this.#startChild();
       if (!child) return;
-      child.take(this.#dequeue(entry));
+      child.take(this.#dequeue(run));
       if (child.runsTaken === this.#maxRuns) this.#startChild();
     }
   }
 
-  #settle(entry: Entry, settlement: Settlement): void {
-    if (--this.#active === 0) this.#ticker.unref();
-    settlement.stats.queuedMs += entry.waitedMs;
-    entry.listener.settled(settlement);
+  #end(run: PendingRun, ending: Ending): void {
+    this.#active -= 1;
+    this.#keepAlive.set(this.#active > 0);
+    run.dropFrame();
+    ending.stats.queuedMs += run.waitedMs;
+    run.listener.ended(ending);
+  }
+
+  #wake(): void {
+    this.#idleTicks = 0;
+    this.#ticker ??= setInterval(() => this.#tick(), TICK_MS).unref();
+  }
+
+  #retireAll(): void {
+    clearInterval(this.#ticker);
+    this.#ticker = undefined;
+    for (const child of this.#children) child.kill(RETIRED);
   }
 
   #tick(): void {
+    this.#idleTicks = this.#active > 0 ? 0 : this.#idleTicks + 1;
+    if (this.#idleTicks * TICK_MS >= MAX_IDLE_MS) return this.#retireAll();
     const now = performance.now();
     for (const child of this.#children) child.tick();
-    for (const entry of this.#queue.values()) {
-      const { maxQueueMs } = entry.listener.limits;
-      if (entry.waitedMs + now - entry.since <= maxQueueMs) continue;
+    for (const run of this.#queue.values()) {
+      const { maxQueueMs } = run.listener.limits;
+      if (run.waitedMs + now - run.since <= maxQueueMs) continue;
       const message = `The run waited too long for a process (maxQueueMs is ${maxQueueMs} ms)`;
-      this.#settle(this.#dequeue(entry), failure('overloaded', message));
+      this.#end(this.#dequeue(run), endingWith({ kind: 'overloaded', message }));
     }
     if (this.#serving().length === 0 && this.#failedStarts === 0) this.#startChild();
     this.#dispatch();
@@ -180,42 +189,42 @@ export class ProcessBackend implements Backend {
   readonly #events: ChildEvents = {
     available: () => this.#dispatch(),
 
-    settled: (entry, settlement) => {
-      [this.#recentDeaths, this.#failedStarts] = [0, 0];
-      this.#settle(entry, settlement);
+    ended: (run, ending) => {
+      this.#recentDeaths = 0;
+      this.#failedStarts = 0;
+      this.#end(run, ending);
       for (const child of this.#children) {
-        if (child.runsTaken >= this.#maxRuns && child.runs.size === 0) child.kill('recycled');
+        if (child.runsTaken >= this.#maxRuns && child.runs.size === 0) child.kill(RETIRED);
       }
       this.#dispatch();
     },
 
     exited: (child, exitCode, cause) => {
       this.#children.delete(child);
-      if (cause === 'recycled') this.#dispatch();
+      if (cause === RETIRED) this.#dispatch();
       else this.#recover(child, exitCode, cause);
     },
   };
 
-  /** After a child has died, or could not be started at all. */
+  /** After a child has died, or could not be started at all. Its runs that have had no effects go first in the queue. */
   #recover(child: Child | undefined, exitCode: number, cause: string): void {
     if (this.#isClosed) return;
     const now = performance.now();
     this.#nextStart = now + Math.min(MAX_BACK_OFF_MS, 50 * (2 ** this.#recentDeaths++ - 1));
     this.#failedStarts = child?.isReady ? 0 : this.#failedStarts + 1;
-    const lost: Entry[] = [];
+    const lost: PendingRun[] = [];
     const waiting = [...this.#queue.values()];
     this.#queue = new Map();
-    for (const entry of child?.runs.values() ?? []) {
-      if (entry.isAborted || entry.isStarted || entry.isSuspect) lost.push(entry);
-      else this.#enqueue(Object.assign(entry, { isSuspect: true }));
+    for (const run of child?.runs.values() ?? []) {
+      if (run.isAborted || run.isStarted || run.isSuspect) lost.push(run);
+      else this.#queue.set(run.id, Object.assign(run, { isSuspect: true }));
     }
-    for (const entry of waiting) this.#queue.set(entry.id, entry);
-    if (this.#failedStarts >= MAX_FAILED_STARTS) lost.push(...waiting.map((entry) => this.#dequeue(entry)));
-    const message = `The sandbox's process exited with code ${exitCode}${cause && ` (${cause})`}`;
-    for (const entry of lost) {
-      const settlement = entry.isAborted ? aborted() : failure('crashed', message, { exitCode });
-      settlement.stats.durationMs = Math.max(0, now - entry.since);
-      this.#settle(entry, settlement);
+    for (const run of waiting) this.#queue.set(run.id, run);
+    if (this.#failedStarts >= MAX_FAILED_STARTS) lost.push(...waiting.map((run) => this.#dequeue(run)));
+    for (const run of lost) {
+      const ending = endingWith(run.isAborted ? addon.abortError() : crash(exitCode, cause));
+      ending.stats.durationMs = Math.max(0, now - run.since);
+      this.#end(run, ending);
     }
     this.#dispatch();
   }

@@ -3,10 +3,11 @@
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { messageOf } from '../backend';
-import { addon, type Libraries, platform } from '../native';
+import { type Job, messageOf, type Reply } from '../backend';
+import { addon, platform } from '../native';
 import { Connection } from '../thread/connection';
 import { encode, type Field, frameReader, send, TICK_MS, ToChild, ToParent } from './frames';
+import { censusFields, endingFields, readJob } from './messages';
 
 const [task, stage] = process.argv.slice(2) as [string, 'restarted'?];
 const canLock = process.platform === 'linux';
@@ -26,16 +27,17 @@ async function serve(): Promise<void> {
     startBeating();
     read(chunk);
   });
-  const connection = new Connection(Number(task));
-  const tell = (...fields: Field[]): void => send(channel, encode(fields), runs.size === 0);
+  const connection = new Connection(Number(task), { reportsAdmission: true });
+  const tell = (fields: Field[]): void => send(channel, encode(fields), runs.size === 0);
   /** From the parent's ids to the addon's. */
   const runs = new Map<number, number>();
-  let libraries: Libraries | undefined;
+  let sandbox = connection.openSandbox({});
 
-  // It beats unasked, since a question could be stuck behind a large frame, and goes on until its memory has settled.
+  // The parent does not ask for heartbeats, since its request could be stuck behind a large frame. They go on for a
+  // while after the last run, so that the parent sees the memory that was given back.
   let beatsLeft = 0;
   const heart = setTimeout(() => {
-    tell(ToParent.heartbeat, ...connection.port.census(0));
+    tell([ToParent.heartbeat, ...censusFields(connection.port.census(sandbox))]);
     if (runs.size > 0) beatsLeft = BEATS_AFTER_WORK;
     if (beatsLeft-- > 0) heart.refresh();
   }, TICK_MS);
@@ -44,45 +46,31 @@ async function serve(): Promise<void> {
     beatsLeft = BEATS_AFTER_WORK;
   };
 
-  const handlers = {
-    [ToChild.libraries](json: string): void {
-      const sources: Record<string, string> = JSON.parse(json);
-      libraries = connection.port.addLibraries(Object.keys(sources), Object.values(sources));
-    },
-    [ToChild.submit](
-      id: number,
-      settings: string,
-      code: string,
-      inputs: string | Uint8Array,
-      globals: string | null,
-    ): void {
-      const run = connection.submit(0, { settings, code, inputs, globals: globals ?? undefined }, libraries, {
-        called: (call, service, payload) => tell(ToParent.called, id, call, service, payload),
-        settled(text, details, logs, stats) {
-          runs.delete(id);
-          tell(
-            ToParent.settled,
-            id,
-            text,
-            details,
-            logs,
-            stats.durationMs,
-            stats.queuedMs,
-            stats.cpuMs,
-            stats.peakMemoryBytes,
-          );
-        },
-      });
-      runs.set(id, run);
-    },
-    [ToChild.reply]: (id: number, call: number, service: number, isDone: number, text: string): void =>
-      connection.reply(runs.get(id) ?? 0, call, service, isDone === 1, text),
-    [ToChild.abort]: (id: number): void => connection.port.abort(runs.get(id) ?? 0),
+  const submit = (id: number, job: Job): void => {
+    const run = connection.submit(sandbox, job, {
+      admitted: () => tell([ToParent.admitted, id]),
+      called: (call, service, payload) => tell([ToParent.called, id, call, service, payload]),
+      ended(ending) {
+        runs.delete(id);
+        tell([ToParent.ended, id, ...endingFields(ending)]);
+      },
+    });
+    runs.set(id, run);
   };
-  const read = frameReader(
-    () => Infinity,
-    ([type, ...fields]) => Reflect.apply(handlers[type as 0], undefined, fields),
-  );
+  const reply = (id: number, call: Field | undefined, body: Reply): void =>
+    connection.reply(runs.get(id) ?? 0, call as number, body);
+
+  const onFrame = ([type, subject, ...fields]: Field[]): void => {
+    const id = subject as number;
+    const [call, body] = fields;
+    if (type === ToChild.submit) submit(id, readJob(fields));
+    else if (type === ToChild.result) reply(id, call, { result: body as Uint8Array });
+    else if (type === ToChild.rejection) reply(id, call, { rejection: body as string });
+    else if (type === ToChild.answer) reply(id, call, { answer: body as string });
+    else if (type === ToChild.abort) connection.port.abort(runs.get(id) ?? 0);
+    else if (type === ToChild.libraries) sandbox = connection.openSandbox(JSON.parse(subject as string));
+  };
+  const read = frameReader(() => Infinity, onFrame);
 
   // The channel closes when the parent ends, however it ends.
   channel.on('error', () => process.exit(1)).on('close', () => process.exit(0));
@@ -91,10 +79,10 @@ async function serve(): Promise<void> {
   try {
     if (canLock) addon.lockDown();
   } catch (error) {
-    return tell(ToParent.failed, messageOf(error));
+    return tell([ToParent.failed, messageOf(error)]);
   }
   channel.resume();
-  tell(ToParent.ready);
+  tell([ToParent.ready]);
 }
 
 function probe(): void {

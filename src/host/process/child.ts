@@ -3,10 +3,13 @@ import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { join } from 'node:path';
-import { type Listener, messageOf, Service, type Settlement } from '../backend';
-import type { Census } from '../native';
+import type { Census, Children, ReportedError } from '../addon';
+import { type Ending, isWide, messageOf } from '../backend';
+import { addon } from '../native';
+import { afterTurn } from '../timers';
 import { type Field, frameReader, send, TICK_MS, ToParent } from './frames';
-import { maxFrameBytes, readCall, readCensus, readSettlement } from './messages';
+import { isUncheckedJson, maxFrameBytes, readCall, readCensus, readEnding } from './messages';
+import type { PendingRun } from './pending-run';
 
 /** How many ticks a child may stay silent: when it starts, when it has runs, and when one of those is overdue. */
 const PATIENCE = { starting: 100, busy: 30, overdue: 4 };
@@ -19,30 +22,25 @@ const SCRIPT = join(__dirname, 'child.js');
 /** A child gets none of the parent's environment or flags. */
 const SPAWN = { env: {}, cwd: '/', windowsHide: true };
 
-export interface Entry {
-  id: number;
-  frame: Buffer;
-  listener: Listener;
-  /** When it began to wait in the parent, and then when it was sent. */
-  since: number;
-  waitedMs: number;
-  /** How long it has been in its child. */
-  ticks: number;
-  /** The child has said that the run got past its first slice. */
-  isStarted: boolean;
-  /** It was in a child that died before saying so. */
-  isSuspect: boolean;
-  isAborted: boolean;
-}
-
 export interface ChildEvents {
   /** It can take more runs than before. */
   available(): void;
-  settled(entry: Entry, settlement: Settlement): void;
+  ended(run: PendingRun, ending: Ending): void;
   exited(child: Child, exitCode: number, cause: string): void;
 }
 
 const processes = (): typeof import('node:child_process') => require('node:child_process');
+
+/** The ids of this thread's children, for the addon to end if the thread is terminated. */
+let children: Children | undefined;
+
+/** The error of a run whose child has died. */
+export function crash(exitCode: number, cause: string): ReportedError & { exitCode: number } {
+  const message = `The sandbox's process exited with code ${exitCode}${cause && ` (${cause})`}`;
+  return { kind: 'crashed', message, exitCode };
+}
+
+const exitCodeOf = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
 
 let canLock = process.platform !== 'linux';
 
@@ -59,9 +57,9 @@ export function checkLock(): void {
 }
 
 export class Child {
-  readonly runs = new Map<number, Entry>();
+  readonly runs = new Map<number, PendingRun>();
   readonly exited: Promise<void>;
-  census: Census = [0, 0, 0, 0];
+  census: Census = { running: 0, waiting: 0, queued: 0, memoryBytes: 0 };
   isReady = false;
   runsTaken = 0;
   readonly #process: ChildProcess;
@@ -76,17 +74,21 @@ export class Child {
     this.#events = events;
     this.#process = processes().spawn(process.execPath, [SCRIPT, `${usableMemory}`], {
       ...SPAWN,
-      stdio: ['ignore', 'pipe', 'ignore'],
+      // The same as 'pipe' except on Windows, where a read of a synchronous pipe would hold up the child's writes to it.
+      stdio: ['ignore', 'overlapped', 'ignore'],
     });
+    const { pid } = this.#process;
+    if (pid) (children ??= new addon.Children()).add(pid);
     this.#channel = this.#process.stdout as Socket | null;
     this.exited = new Promise((resolve) => {
       const onEnd = (exitCode: number, cause: string): void => {
         this.#process.removeAllListeners().on('error', () => {});
+        if (pid) children?.delete(pid);
         this.kill(cause);
         events.exited(this, exitCode, this.#killedFor!);
         resolve();
       };
-      this.#process.on('exit', (code, signal) => onEnd(signal ? 128 + constants.signals[signal] : code!, signal ?? ''));
+      this.#process.on('exit', (code, signal) => onEnd(signal ? exitCodeOf(signal) : code!, signal ?? ''));
       this.#process.on('error', (error) => onEnd(1, error.message));
     });
     const read = frameReader(
@@ -101,7 +103,7 @@ export class Child {
         try {
           read(chunk);
         } catch (error) {
-          this.kill(`killed for a bad message: ${messageOf(error)}`);
+          this.#killForLying(messageOf(error));
         }
       });
     this.#channel?.unref();
@@ -113,12 +115,12 @@ export class Child {
     return this.isReady && this.#killedFor === undefined && this.#channel!.writableLength < MAX_UNSENT_BYTES;
   }
 
-  take(entry: Entry): void {
-    this.runs.set(entry.id, entry);
+  take(run: PendingRun): void {
+    this.runs.set(run.id, run);
     this.runsTaken += 1;
-    entry.ticks = 0;
-    this.#maxFrameBytes = Math.max(this.#maxFrameBytes, maxFrameBytes(entry.listener.limits));
-    this.send(entry.frame, this.runs.size === 1);
+    run.ticks = 0;
+    this.#maxFrameBytes = Math.max(this.#maxFrameBytes, maxFrameBytes(run.listener.limits));
+    this.send(run.frame, this.runs.size === 1);
   }
 
   send(frame: Buffer, isAlone = false): void {
@@ -143,34 +145,62 @@ export class Child {
   tick(): void {
     if (this.isReady && this.runs.size === 0) return;
     let patience = this.isReady ? PATIENCE.busy : PATIENCE.starting;
-    for (const entry of this.runs.values()) {
-      const [{ timeoutMs, maxQueueMs }, ageMs] = [entry.listener.limits, entry.ticks++ * TICK_MS];
+    for (const run of this.runs.values()) {
+      const { timeoutMs, maxQueueMs } = run.listener.limits;
+      const ageMs = run.ticks++ * TICK_MS;
       if (ageMs > timeoutMs + maxQueueMs + SLACK_MS) patience = -1;
-      else if (ageMs > timeoutMs || entry.isAborted) patience = Math.min(patience, PATIENCE.overdue);
+      else if (ageMs > timeoutMs || run.isAborted) patience = Math.min(patience, PATIENCE.overdue);
     }
     if (this.#silentTicks++ > patience) this.kill('killed for missing a deadline');
   }
 
+  readonly #killForLying = (reason: string): ReportedError => {
+    const cause = `killed for a bad message: ${reason}`;
+    this.kill(cause);
+    return crash(exitCodeOf('SIGKILL'), cause);
+  };
+
   #onFrame([type, ...fields]: Field[]): void {
     if (this.#killedFor !== undefined) return;
-    if (type === ToParent.heartbeat) return void (this.census = readCensus(fields));
-    if (type === ToParent.failed) return this.kill(`it could not lock itself: ${String(fields[0]).slice(0, 500)}`);
-    if (type === ToParent.ready) {
+    if (type === ToParent.heartbeat) {
+      this.census = readCensus(fields);
+    } else if (type === ToParent.failed) {
+      this.kill(`it could not lock itself: ${String(fields[0]).slice(0, 500)}`);
+    } else if (type === ToParent.ready) {
       this.isReady = true;
-      return this.#events.available();
+      this.#events.available();
+    } else {
+      this.#onRunFrame(type, this.runs.get(fields.shift() as number), fields);
     }
-    const entry = this.runs.get(fields.shift() as number);
-    if (type === ToParent.called && entry) {
-      const [call, service, payload] = readCall(fields, entry.listener.limits);
-      entry.isStarted = true;
-      if (service !== Service.started) entry.listener.called(call, service, payload);
-      if (entry.isSuspect) this.#events.available();
-    } else if (type === ToParent.settled && entry) {
-      const settlement = readSettlement(fields, entry.listener.limits);
-      this.runs.delete(entry.id);
-      this.#events.settled(entry, settlement);
-    } else if (type !== ToParent.called) {
-      throw new Error('it is of no known type or run');
+  }
+
+  #onRunFrame(type: Field | undefined, run: PendingRun | undefined, fields: Field[]): void {
+    if (type === ToParent.ended && run) return this.#onEnded(run, readEnding(fields, run.listener));
+    if (type !== ToParent.called && type !== ToParent.admitted) throw new Error('it is of no known type or run');
+    // A run that the watchdog has ended may still have something on its way.
+    if (!run) return;
+    run.markStarted();
+    if (type === ToParent.called) {
+      const { call, service, payload } = readCall(fields);
+      run.listener.called(call, service, payload);
     }
+    if (run.isSuspect) this.#events.available();
+  }
+
+  #onEnded(run: PendingRun, ending: Ending): void {
+    ending.onMalformed = this.#killForLying;
+    if (!isUncheckedJson(ending)) return this.#end(run, ending);
+    const text = ending.output as string;
+    run.markStarted();
+    // Copying the text for the check takes as long as this turn has taken to make it.
+    afterTurn(async () => {
+      if (!(await addon.isJson(text, isWide(text)))) this.#killForLying('an output that is not JSON');
+      else if (this.#killedFor === undefined && this.runs.has(run.id)) this.#end(run, ending);
+    });
+  }
+
+  #end(run: PendingRun, ending: Ending): void {
+    this.runs.delete(run.id);
+    this.#events.ended(run, ending);
   }
 }

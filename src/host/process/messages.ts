@@ -1,69 +1,130 @@
-// Checks what a child says. Its guests may have taken it over, so each function throws at anything out of place.
-import { Service, type Settlement, settlementOf } from '../backend';
-import type { Census } from '../native';
-import { ERROR_KINDS } from '../runner';
-import type { CodeNodeError, Limits } from '../types';
+// The fields of each message, as one side writes them and the other reads them. A child's guests may have taken it over,
+// so whatever reads a child's message throws at anything out of place.
+import { types } from 'node:util';
+import { type Census, type Details, type ReportedError, Service } from '../addon';
+import type { Ending, Job, Listener, Reply } from '../backend';
+import { MIB } from '../held-bytes';
+import { ERROR_KINDS } from '../native';
+import type { Limits } from '../types';
 import * as is from '../validate';
-import type { Field } from './frames';
+import { type Field, ToChild } from './frames';
 
-/** For an error's name, message, stack and frame, which the addon bounds. */
-const ERROR_BYTES = 32 * 2 ** 20;
+/** For an error's name, message, stack and frame, which the addon bounds, or for what packing adds to any value. */
+const SPARE_BYTES = 48 * MIB;
+/** Longer text is checked on another thread. */
+const MAX_PARSED_UNITS = 16 * 1024;
 
-export const amount = is.between(0, Number.MAX_SAFE_INTEGER);
-const textOrNull = (value: unknown, name: string): string | null => (value === null ? null : is.string(value, name));
-
+const amount = is.between(0, Number.MAX_SAFE_INTEGER);
 const kind = is.oneOf(...ERROR_KINDS.filter((each) => each !== 'crashed'));
-const ERROR = new Map<string, is.Check>([
-  ['code', is.oneOf('CODE_EXECUTION_FAILED')],
-  ['retryable', (value) => value],
-  ['kind', kind],
-  ...['message', 'name', 'stack', 'frame'].map((key) => [key, is.string] as const),
-  ...['line', 'column'].map((key) => [key, amount] as const),
-]);
+const service = is.number(
+  (value) => [Service.HostFunction, Service.Http, Service.Region].includes(value),
+  'one that the parent serves',
+);
+const bytes: is.Check<Uint8Array> = (value, name) =>
+  types.isUint8Array(value) ? value : is.wrongType(name, 'bytes', value);
 
-/** The largest frame that a run with these limits can cause. A character takes two bytes, and six if it is escaped. */
+/** The largest frame that a run with these limits can cause. A packed value takes at most three times its JSON. */
 export function maxFrameBytes(limits: Limits): number {
-  const logBytes = 12 * limits.maxLogBytes + 6 * limits.maxLogLines;
-  return Math.max(2 * limits.maxOutputBytes, 2 * limits.maxHostCallBytes, ERROR_BYTES) + logBytes + 1024;
+  const logBytes = 2 * limits.maxLogBytes + 8 * limits.maxLogLines;
+  return 3 * Math.max(limits.maxOutputBytes, limits.maxHostCallBytes) + logBytes + SPARE_BYTES;
 }
 
-export function readSettlement([text, details, logs, ...numbers]: Field[], limits: Limits): Settlement {
-  const [durationMs, queuedMs, cpuMs, peakMemoryBytes] = readCensus(numbers);
-  const stats = { durationMs, queuedMs, cpuMs, peakMemoryBytes };
-  const settlement = settlementOf(
-    is.string(text, 'text'),
-    textOrNull(details, 'details'),
-    textOrNull(logs, 'logs'),
-    stats,
-  );
-  amount(settlement.droppedLogs, 'droppedLogs');
-  is.between(0, limits.maxLogLines)(settlement.logs.length, 'the count of logs');
-  is.between(0, limits.maxLogBytes)(
-    settlement.logs.reduce((sum, line) => sum + is.string(line, 'a log').length, 0),
-    'the size of the logs',
-  );
-  if (settlement.error) {
-    const error = is.fields<CodeNodeError>(settlement.error, 'error', ERROR);
-    settlement.error = { ...error, retryable: kind(error.kind, 'kind') === 'overloaded' };
-  } else {
-    is.between(0, limits.maxOutputBytes)(settlement.json.length, 'the size of the output');
-    settlement.parsed = JSON.parse(settlement.json);
+export function jobFields({ settings, code, inputs, areInputsJson, globals }: Job): Field[] {
+  return [settings, code, inputs, Number(areInputsJson), globals ?? null];
+}
+
+export function readJob([settings, code, inputs, areInputsJson, globals]: Field[]): Job {
+  return { settings, code, inputs, areInputsJson: areInputsJson === 1, globals: globals ?? undefined } as Job;
+}
+
+export function replyFields(run: number, call: number, reply: Reply): Field[] {
+  if ('result' in reply) return [ToChild.result, run, call, reply.result];
+  if ('answer' in reply) return [ToChild.answer, run, call, reply.answer];
+  return [ToChild.rejection, run, call, reply.rejection];
+}
+
+export function censusFields({ running, waiting, queued, memoryBytes }: Census): Field[] {
+  return [running, waiting, queued, memoryBytes];
+}
+
+export function readCensus([running, waiting, queued, memoryBytes]: Field[]): Census {
+  return {
+    running: amount(running, 'running'),
+    waiting: amount(waiting, 'waiting'),
+    queued: amount(queued, 'queued'),
+    memoryBytes: amount(memoryBytes, 'memoryBytes'),
+  };
+}
+
+export function readCall(fields: Field[]): { call: number; service: Service; payload: string | Uint8Array } {
+  const called: Service = service(fields[1], 'service');
+  const payload = called === Service.Region ? '' : bytes(fields[2], 'payload');
+  return { call: amount(fields[0], 'call'), service: called, payload };
+}
+
+/** An error's fields in their order, each with its check. The first two are always there. */
+const ERROR_FIELDS = Object.entries({
+  kind,
+  message: is.string,
+  name: is.string,
+  stack: is.string,
+  line: amount,
+  column: amount,
+  frame: is.string,
+} satisfies Record<keyof ReportedError, is.Check>) as [keyof ReportedError, is.Check][];
+
+export function endingFields({ output, stats, details }: Ending): Field[] {
+  const fields: Field[] = [output, stats.durationMs, stats.queuedMs, stats.cpuMs, stats.peakMemoryBytes];
+  if (!details) return fields;
+  const { logs, droppedLogs, isItem, error } = details;
+  fields.push(logs ?? null, droppedLogs ?? 0, isItem ? 1 : 0);
+  if (error) fields.push(...ERROR_FIELDS.map(([key]) => error[key] ?? null));
+  return fields;
+}
+
+function readError(fields: Field[]): ReportedError {
+  const error: Record<string, unknown> = {};
+  ERROR_FIELDS.forEach(([key, check], index) => {
+    if (index < 2 || fields[index] !== null) error[key] = check(fields[index], key);
+  });
+  return error as unknown as ReportedError;
+}
+
+function readDetails([logs, droppedLogs, isItem, ...error]: Field[]): Details {
+  return {
+    logs: logs === null ? undefined : bytes(logs, 'logs'),
+    droppedLogs: amount(droppedLogs, 'droppedLogs'),
+    isItem: isItem === 1,
+    error: error.length > 0 ? readError(error) : undefined,
+  };
+}
+
+/** A packed output is checked as it is unpacked. */
+function checkOutput(output: Field | undefined, { limits, outputsJson }: Listener): void {
+  if (typeof output !== 'string' && !outputsJson) {
+    bytes(output, 'output');
+    return;
   }
-  return settlement;
+  const text = is.string(output, 'output');
+  const maxUnits = outputsJson ? limits.maxOutputBytes : Math.min(limits.maxOutputBytes, MAX_PARSED_UNITS);
+  if (text.length > maxUnits) throw new Error('an output that is too large');
+  if (text.length <= MAX_PARSED_UNITS) JSON.parse(text);
 }
 
-const SERVICES: unknown[] = [Service.hostFunction, Service.http, Service.region, Service.started];
+/** Whether the output is text that was too long for {@link readEnding} to check. */
+export const isUncheckedJson = ({ output, details }: Ending): boolean =>
+  typeof output === 'string' && output.length > MAX_PARSED_UNITS && !details?.error;
 
-export function readCall(
-  [call, service, payload]: Field[],
-  limits: Limits,
-): [call: number, service: number, payload: string] {
-  if (!SERVICES.includes(service)) is.outOfRange('service', 'one that the parent serves', service);
-  is.between(0, limits.maxHostCallBytes)(is.string(payload, 'payload').length, 'the size of a call');
-  return [amount(call, 'call'), service as number, payload as string];
-}
-
-/** Any four amounts. */
-export function readCensus(fields: Field[]): Census {
-  return [0, 1, 2, 3].map((index) => amount(fields[index], 'an amount')) as Census;
+export function readEnding(fields: Field[], listener: Listener): Ending {
+  const [output, durationMs, queuedMs, cpuMs, peakMemoryBytes, ...rest] = fields;
+  const stats = {
+    durationMs: amount(durationMs, 'durationMs'),
+    queuedMs: amount(queuedMs, 'queuedMs'),
+    cpuMs: amount(cpuMs, 'cpuMs'),
+    peakMemoryBytes: amount(peakMemoryBytes, 'peakMemoryBytes'),
+  };
+  const details = rest.length > 0 ? readDetails(rest) : null;
+  if (details?.error) return { output: '', stats, details };
+  checkOutput(output, listener);
+  return { output: output as Ending['output'], stats, details };
 }

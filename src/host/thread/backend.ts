@@ -1,31 +1,25 @@
-import { type Backend, type Job, type Listener, settlementOf } from '../backend';
+import type { Census, SandboxState } from '../addon';
+import type { Backend, Job, Listener, Reply } from '../backend';
 import { usableMemory } from '../held-bytes';
-import type { Census, Libraries } from '../native';
 import { Connection } from './connection';
 
 let shared: Connection | undefined;
-let sandboxes = 0;
 
 /** Runs guests on this process's threadpool. */
 export class ThreadBackend implements Backend {
   readonly #connection = (shared ??= new Connection(usableMemory()));
-  readonly #sandbox = ++sandboxes;
-  readonly #libraries: Libraries | undefined;
+  readonly #sandbox: SandboxState;
 
   constructor(libraries: Record<string, string>) {
-    const names = Object.keys(libraries);
-    if (names.length > 0) this.#libraries = this.#connection.port.addLibraries(names, Object.values(libraries));
+    this.#sandbox = this.#connection.openSandbox(libraries);
   }
 
   submit(job: Job, listener: Listener): number {
-    return this.#connection.submit(this.#sandbox, job, this.#libraries, {
-      settled: (text, details, logs, stats) => listener.settled(settlementOf(text, details, logs, stats)),
-      called: (call, service, payload) => listener.called(call, service, payload),
-    });
+    return this.#connection.submit(this.#sandbox, job, listener);
   }
 
-  reply(run: number, call: number, service: number, isDone: boolean, text: string): void {
-    this.#connection.reply(run, call, service, isDone, text);
+  reply(run: number, call: number, reply: Reply): void {
+    this.#connection.reply(run, call, reply);
   }
 
   abort(run: number): void {
@@ -37,6 +31,6 @@ export class ThreadBackend implements Backend {
   }
 
   async close(): Promise<void> {
-    if (this.#libraries) this.#connection.port.forgetLibraries(this.#libraries);
+    this.#connection.port.closeSandbox(this.#sandbox);
   }
 }

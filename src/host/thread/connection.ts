@@ -1,14 +1,13 @@
 // This JavaScript thread's one port to the scheduler.
 import { performance } from 'node:perf_hooks';
-import { setImmediate, setInterval } from 'node:timers';
-import { isWide, type Job, Service } from '../backend';
+import { Collected, type Extras, JsonEncoding, type Port, type SandboxState } from '../addon';
+import { isWide, type Job, type Listener, type Reply } from '../backend';
 import { IntlThread } from '../intl/thread';
-import { addon, type Libraries, type OnCall, type Port } from '../native';
-import type { RunStats } from '../types';
+import { addon } from '../native';
+import { afterTurn, KeepAlive } from '../timers';
 
-export interface RawListener {
-  settled(text: string, details: string | null, logs: string | null, stats: RunStats): void;
-  called(call: number, service: number, payload: string): void;
+export interface RunListener extends Pick<Listener, 'ended' | 'called'> {
+  admitted?(): void;
 }
 
 /**
@@ -17,75 +16,88 @@ export interface RawListener {
  */
 const POLL_MS = 0.5;
 
+function encodingOf(json: string | Uint8Array): JsonEncoding {
+  if (typeof json !== 'string') return JsonEncoding.Utf8;
+  return isWide(json) ? JsonEncoding.Utf16 : JsonEncoding.Latin1;
+}
+
+function extrasOf({ code, inputs, areInputsJson, globals }: Job): Extras | undefined {
+  const isCodeWide = isWide(code);
+  if (!isCodeWide && !areInputsJson && !globals) return undefined;
+  return { isCodeWide, inputsJson: areInputsJson ? encodingOf(inputs) : undefined, globals };
+}
+
 export class Connection {
   readonly port: Port;
   readonly intl: IntlThread;
-  readonly #listeners = new Map<number, RawListener>();
-  /** Keeps the process alive while there are runs. */
-  readonly #keepAlive = setInterval(() => {}, 2 ** 30).unref();
+  readonly #listeners = new Map<number, RunListener>();
+  readonly #keepAlive = new KeepAlive();
   #isPollScheduled = false;
   #pollUntil = 0;
   #lastCpuMs = 0;
 
-  constructor(memory: number) {
-    this.port = new addon.Port(() => this.#collect(false), memory);
+  /** With `reportsAdmission`, each listener is told when its run has been admitted. */
+  constructor(usableMemory: number, { reportsAdmission = false } = {}) {
+    const listeners = this.#listeners;
+    this.port = new addon.Port(
+      {
+        wake: () => this.#onWake(),
+        settled: (run, output, stats, details) => {
+          const listener = listeners.get(run);
+          listeners.delete(run);
+          this.#lastCpuMs = stats.cpuMs;
+          listener?.ended({ output, stats, details });
+        },
+        called: (run, call, service, payload) => listeners.get(run)?.called(call, service, payload),
+        admitted: reportsAdmission ? (run) => listeners.get(run)?.admitted?.() : undefined,
+        intlWanted: () => void this.intl.start(),
+      },
+      usableMemory,
+    );
     this.intl = new IntlThread(this.port);
     // libuv waits for its pool before the process ends.
     process.on('exit', () => this.port.abortAll());
   }
 
-  submit(sandbox: number, job: Job, libraries: Libraries | undefined, listener: RawListener): number {
-    const { settings, code, inputs, globals } = job;
-    const wide = (isWide(code) ? 1 : 0) | (typeof inputs === 'string' && isWide(inputs) ? 2 : 0);
-    const run = this.port.submit(sandbox, settings, code, inputs, wide, globals, libraries);
+  openSandbox(libraries: Record<string, string>): SandboxState {
+    return this.port.openSandbox(Object.entries(libraries).map(([name, source]) => ({ name, source })));
+  }
+
+  submit(sandbox: SandboxState, job: Job, listener: RunListener): number {
+    const run = this.port.submit(sandbox, job.settings, job.code, job.inputs, extrasOf(job));
     this.#listeners.set(run, listener);
-    this.#pollSoon();
+    this.#expectEvent();
     return run;
   }
 
-  reply(run: number, call: number, service: number, isDone: boolean, text: string): void {
-    this.port.reply(run, call, service === Service.region, isDone, text, isWide(text));
-    this.#pollSoon();
+  reply(run: number, call: number, reply: Reply): void {
+    if ('result' in reply) this.port.fulfil(run, call, reply.result);
+    else if ('answer' in reply) this.port.answer(run, call, reply.answer, isWide(reply.answer));
+    else this.port.reject(run, call, reply.rejection);
+    this.#expectEvent();
   }
 
-  #pollSoon(): void {
-    this.#pollUntil = this.#listeners.size === 1 && this.#lastCpuMs < POLL_MS ? performance.now() + POLL_MS : 0;
-    if (!this.#isPollScheduled) setImmediate(this.#poll);
+  #expectEvent(): void {
+    const isLikelySoon = this.#listeners.size === 1 && this.#lastCpuMs < POLL_MS;
+    this.#pollUntil = isLikelySoon ? performance.now() + POLL_MS : 0;
+    this.#schedulePoll();
+  }
+
+  #schedulePoll(): void {
+    if (!this.#isPollScheduled) afterTurn(this.#poll);
     this.#isPollScheduled = true;
+  }
+
+  /** Node makes up to 1,000 wake-ups in a row without turning the loop, so whatever comes after this one is polled for. */
+  #onWake(): void {
+    this.#schedulePoll();
+    this.port.collect(true);
   }
 
   readonly #poll = (): void => {
     const willPollAgain = this.#listeners.size > 0 && performance.now() < this.#pollUntil;
-    this.#isPollScheduled = willPollAgain;
-    if (willPollAgain) setImmediate(this.#poll);
-    this.#collect(willPollAgain);
-  };
-
-  #collect(willPollAgain: boolean): void {
-    this.port.collect(this.#onSettled, this.#onCall, willPollAgain);
-    if (willPollAgain) return;
-    if (this.#listeners.size > 0) this.#keepAlive.ref();
-    else this.#keepAlive.unref();
-  }
-
-  readonly #onSettled = (
-    run: number,
-    text: string,
-    details: string | null,
-    logs: string | null,
-    durationMs: number,
-    queuedMs: number,
-    cpuMs: number,
-    peakMemoryBytes: number,
-  ): void => {
-    const listener = this.#listeners.get(run);
-    this.#listeners.delete(run);
-    this.#lastCpuMs = cpuMs;
-    listener?.settled(text, details, logs, { durationMs, queuedMs, cpuMs, peakMemoryBytes });
-  };
-
-  readonly #onCall: OnCall = (run, call, service, payload) => {
-    if (service === Service.startIntl) this.intl.start();
-    else this.#listeners.get(run)?.called(call, service, payload);
+    this.#isPollScheduled = false;
+    if (this.port.collect(willPollAgain) === Collected.Part || willPollAgain) this.#schedulePoll();
+    else this.#keepAlive.set(this.#listeners.size > 0);
   };
 }

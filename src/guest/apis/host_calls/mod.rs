@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use crate::boundary::{self, Style, Unwritable};
-use crate::engine::{self, Attributes, Deferred, ErrorType, Js, Value, throw};
-use crate::guest::builtins::{errors, json};
-use crate::run::{ReplyStatus, Run, Service, with_run};
+use crate::boundary::{self, Unwritable};
+use crate::engine::{self, Attributes, Deferred, ErrorType, Js, Thrown, Value, throw};
+use crate::error::{Failure, Kind, Refusal};
+use crate::guest::builtins::errors;
+use crate::run::{Payload, Reply, ReplyStatus, Run, Service, with_run};
 use crate::text::Text;
 
 struct Pending {
@@ -15,7 +16,7 @@ struct Pending {
     /// An error made at the call, whose stack a failure gets.
     call_site: Value,
     /// Kept so that what the host holds for the run counts against the run's memory.
-    _payload: Text,
+    _payload: Payload,
 }
 
 #[derive(Default)]
@@ -37,7 +38,7 @@ pub fn host_object(names: &[String]) -> Js {
     Ok(host)
 }
 
-/// The host gets the JSON of `[name, argument]`. Going over a limit rejects the promise.
+/// The host gets the name and the argument, packed. Going over a limit rejects the promise.
 pub fn start(service: Service, name: Option<&Value>, argument: &Value) -> Js {
     let deferred = Deferred::new()?;
     let promise = deferred.promise.clone();
@@ -45,7 +46,7 @@ pub fn start(service: Service, name: Option<&Value>, argument: &Value) -> Js {
         Ok(payload) => {
             let call_site = ErrorType::Error.create(Value::UNDEFINED)?;
             engine::collect_if_overdrawn();
-            let call = with_run(|run| run.call(service, payload.as_str()));
+            let call = with_run(|run| run.call(service, &payload));
             engine::local::<Calls>()
                 .pending
                 .borrow_mut()
@@ -56,37 +57,43 @@ pub fn start(service: Service, name: Option<&Value>, argument: &Value) -> Js {
     Ok(promise)
 }
 
-/// The two parts are written apart, so no `toJSON` of the guest's can change which function is named.
-fn payload(run: &Run, name: &Value, argument: &Value) -> Js<Text> {
-    let (limits, count) = (run.limits(), &engine::local::<Calls>().count);
-    let refuse =
-        |what: &str, option: &str, limit: usize| throw(ErrorType::RangeError, format!("{what} ({option} is {limit})"));
-    let too_large =
-        || refuse("The arguments for the host are too large", "maxHostCallBytes", limits.max_host_call_bytes);
-    let mut payload = Text::default();
-    for (before, part) in [(b'[', name), (b',', argument)] {
-        payload.push_byte(before);
-        let style = Style::limited(limits.max_host_call_bytes, limits.max_json_depth.saturating_add(1));
-        let has_form = boundary::write(&mut payload, part, style).map_err(|error| match error.cause {
-            Unwritable::TooLong => too_large(),
-            Unwritable::TooDeep => {
-                refuse("The arguments for the host are nested too deeply", "maxJsonDepth", limits.max_json_depth)
-            }
-            _ => error.throw(),
-        })?;
-        if !has_form {
-            payload.push_str("null");
+/// The two parts are packed apart, so no `toJSON` of the guest's can change which function is named.
+fn payload(run: &Run, name: &Value, argument: &Value) -> Js<Payload> {
+    let limits = run.limits();
+    let refuse = |what, option, limit| range_error(&Failure::over_limit(Kind::Runtime, what, option, limit));
+    // The array of arguments is no level of the guest's.
+    let max_depth = limits.max_json_depth.saturating_add(1);
+    let packed = boundary::pack(&[name, argument], limits.max_host_call_bytes, max_depth);
+    let packed = packed.map_err(|error| match error.cause {
+        Unwritable::TooLong => {
+            refuse("The arguments for the host are too large", "maxHostCallBytes", limits.max_host_call_bytes)
         }
-    }
-    payload.push_byte(b']');
-    if payload.as_str().exceeds(limits.max_host_call_bytes) {
-        return Err(too_large());
-    }
+        Unwritable::TooDeep => {
+            refuse("The arguments for the host are nested too deeply", "maxJsonDepth", limits.max_json_depth)
+        }
+        _ => error.throw(),
+    })?;
+    let count = &engine::local::<Calls>().count;
     if count.get() >= limits.max_host_calls {
-        return Err(refuse("Too many calls to the host", "maxHostCalls", limits.max_host_calls as usize));
+        return Err(range_error(&Refusal::TooManyCalls.at(limits.max_host_calls as usize)));
     }
     count.set(count.get() + 1);
-    Ok(payload)
+    Ok(Payload::Packed(packed))
+}
+
+fn range_error(failure: &Failure) -> Thrown {
+    throw(ErrorType::RangeError, failure.message.as_str().to_utf8())
+}
+
+/// What the call's promise is fulfilled with, or else the message that it is rejected with.
+fn result_of(reply: Reply) -> Js<Result<Value, Text>> {
+    let limit = with_run(|run| run.limits().max_host_call_bytes);
+    Ok(match reply.status {
+        ReplyStatus::Done if reply.result.is_empty() => Ok(Value::UNDEFINED),
+        ReplyStatus::Done if reply.result.exceeds(limit) => Err(Refusal::ResultTooLarge.at(limit).message),
+        ReplyStatus::Done => Ok(boundary::unpack(&reply.result)?),
+        ReplyStatus::Failed | ReplyStatus::Lost => Err(reply.text),
+    })
 }
 
 /// Waits for a reply and settles its promise. False if no call is outstanding.
@@ -95,18 +102,13 @@ pub fn settle_next() -> Js<bool> {
     if pending.borrow().is_empty() {
         return Ok(false);
     }
-    let (reply, max_depth) = with_run(|run| (run.next_reply_before(None), run.limits().max_json_depth));
-    let Some(reply) = reply else { return Ok(true) };
+    let Some(reply) = with_run(|run| run.next_reply_before(None)) else { return Ok(true) };
     let Some(Pending { deferred, call_site, .. }) = pending.borrow_mut().remove(&reply.call) else { return Ok(true) };
-    let text = reply.text.as_str();
-    let result = match reply.status {
-        ReplyStatus::Done if text.is_empty() => Ok(Value::UNDEFINED),
-        ReplyStatus::Done => json::read(text, max_depth).map_err(engine::Thrown::catch),
-        ReplyStatus::Failed | ReplyStatus::Lost => Err(errors::with_stack_of(&call_site, text)?),
-    };
-    match result {
+    match result_of(reply)? {
         Ok(value) => deferred.resolve.call(&Value::UNDEFINED, &[value])?,
-        Err(error) => deferred.reject.call(&Value::UNDEFINED, &[error])?,
+        Err(message) => {
+            deferred.reject.call(&Value::UNDEFINED, &[errors::with_stack_of(&call_site, message.as_str())?])?
+        }
     };
     Ok(true)
 }

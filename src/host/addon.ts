@@ -1,0 +1,277 @@
+// Generated from the Rust source by `npm run build`. The addon itself is loaded by native.ts.
+
+/** The children of one JavaScript thread. A Worker that is terminated waits for none, which would leave zombies. */
+export declare class Children {
+  /** Those that are left when the thread ends are killed and waited for. */
+  constructor()
+  add(pid: number): void
+  delete(pid: number): void
+}
+
+export declare class Port {
+  /** Hands the events that have come to the listeners. Unless the caller will poll again, later ones wake it. */
+  collect(willPollAgain: boolean): Collected
+  /**
+   * Gives the run's id. `settings` is the JSON of `Settings`. The caller must `collect` soon, since it is not woken
+   * until it has.
+   */
+  submit(sandbox: SandboxState, settings: string, code: string, inputs: string | Uint8Array, extras?: Extras | undefined | null): number
+  /** Fulfils a call with a packed value, or with no bytes for `undefined`. */
+  fulfil(run: number, call: number, result: Uint8Array): void
+  /** Rejects a call with an error's message. */
+  reject(run: number, call: number, message: string): void
+  /** Answers a question with JSON text. */
+  answer(run: number, question: number, json: string, isWide: boolean): void
+  /** Answers a question with the error that it caused. */
+  decline(run: number, question: number, error: string): void
+  /** `usableMemory` is what the process may use, in bytes. */
+  constructor(listeners: Listeners, usableMemory: number)
+  /** The port on which an Intl thread gets the questions of the runs of the port with this id. */
+  static forIntl(listeners: Listeners, id: number): Port
+  get id(): number
+  openSandbox(libraries: Array<LibrarySource>): SandboxState
+  /** Drops the idle slots that hold its libraries. */
+  closeSandbox(sandbox: SandboxState): void
+  census(sandbox: SandboxState): Census
+  abort(run: number): void
+  abortAll(): void
+  /** Tells the runs that wait for the Intl thread that it is gone. */
+  loseIntlQuestions(reason: string): void
+}
+
+/** What a sandbox's runs share. */
+export declare class SandboxState {}
+
+/** The error of a run that was aborted. */
+export declare function abortError(): ReportedError
+
+/** A sandbox's runs by their state, and the bytes that all runs in the process hold. */
+export interface Census {
+  running: number
+  waiting: number
+  queued: number
+  memoryBytes: number
+}
+
+/** What `collect` has handed over. */
+export enum Collected {
+  Nothing = 0,
+  All = 1,
+  /** Its time ran out, and the caller must `collect` again. */
+  Part = 2,
+}
+
+/** The bytes that all runs may hold together, unless `totalMemoryMb` says otherwise. */
+export declare function defaultBudget(usableMemory: number): number
+
+/** The default of each limit, as JSON. */
+export declare function defaultLimits(): string
+
+/** What few results have. */
+export interface Details {
+  error?: ReportedError
+  /** A CommonJS run returned a plain object with a `json` or `binary` key. */
+  isItem?: boolean
+  /** Packed strings. */
+  logs?: Uint8Array
+  droppedLogs?: number
+}
+
+export type ErrorKind = 'syntax' | 'entry' | 'runtime' | 'timeout' | 'memory' | 'stack' | 'unsettled' | 'input' | 'output' | 'aborted' | 'overloaded' | 'crashed' | 'internal'
+
+/** What few requests have. Node-API cannot say whether a string fits Latin-1, so the caller does. */
+export interface Extras {
+  isCodeWide?: boolean
+  /** Inputs are packed unless this is given. */
+  inputsJson?: JsonEncoding
+  /** A packed object. */
+  globals?: Uint8Array
+}
+
+export type Form = 'script' | 'commonjs'
+
+/** Checks text from a child on another thread, and makes none of its values. */
+export declare function isJson(text: string, isWide: boolean): Promise<boolean>
+
+/** A string has one of the first two, and bytes have the third. */
+export enum JsonEncoding {
+  Latin1 = 0,
+  Utf16 = 1,
+  Utf8 = 2,
+}
+
+/** Whether the zone database has a zone of this name. */
+export declare function knowsTimeZone(name: string): boolean
+
+export type Language = 'either' | 'javascript' | 'typescript'
+
+export interface LibrarySource {
+  name: string
+  source: string
+}
+
+/** The bounds on one run. Each refusal names the option and its value. */
+export interface Limits {
+  /** Time spent running or waiting for the host. Time spent waiting for a thread does not count. Default 30,000. */
+  timeoutMs: number
+  /** Time for the top level of a `core.code` file, within `timeoutMs`. Default 5,000. */
+  topLevelTimeoutMs: number
+  /** Time spent waiting for a thread, before and between slices. Default 30,000. */
+  maxQueueMs: number
+  /** Memory in MiB, including the native work done for the guest. It also bounds the output in the host's heap. Default 256. */
+  memoryLimitMb: number
+  /** At least this many plain calls can nest before a RangeError. Default 10,000, at most 30,000. */
+  callDepth: number
+  /** The size of the code as UTF-8. Default 1 MiB. */
+  maxSourceBytes: number
+  /** The size of the inputs, and of the globals, as JSON. Default 32 MiB. */
+  maxInputBytes: number
+  /** The size of the output as JSON. Default 32 MiB. */
+  maxOutputBytes: number
+  /** How deeply inputs, the output and a host call's data may nest. Default 1,000. */
+  maxJsonDepth: number
+  /** Later console lines are dropped. Default 1,000. */
+  maxLogLines: number
+  /** A longer console line is cut. Default 64 KiB. */
+  maxLogLineBytes: number
+  /** Console lines past this total are dropped. Default 4 MiB. */
+  maxLogBytes: number
+  /** Calls of host functions and HTTP requests, together. Default 1,000. */
+  maxHostCalls: number
+  /** The size of one host call's arguments, and of its result, as JSON. Default 32 MiB. */
+  maxHostCallBytes: number
+  /** A run is refused if this many in the process are already waiting to start. Default 10,000. */
+  maxQueuedRuns: number
+  /** Memory in MiB for all runs in the process together. Default: half of what the process may use. */
+  totalMemoryMb?: number
+}
+
+/** Those who are told of a port's events. None of them may throw. */
+export interface Listeners {
+  /** Events have come, and no `collect` was expected. */
+  wake: () => void
+  /** A run has ended. Its output is JSON text or a packed value, and is empty if the run failed. */
+  settled: (run: number, output: string | Uint8Array, stats: RunStats, details: Details | null) => void
+  /** A run has made a call, whose name and argument are packed, or has asked a question, which is text. */
+  called: (run: number, call: number, service: Service, payload: string | Uint8Array) => void
+  /** A run will not be started again, and so may have effects from now on. */
+  admitted?: (run: number) => void
+  /** A question is waiting for an Intl thread that is not there. */
+  intlWanted?: () => void
+}
+
+/** Takes files, sockets and new processes away from this process, for good. */
+export declare function lockDown(): void
+
+/** The operations of a packed value. */
+export enum Op {
+  Null = 0,
+  Boolean = 1,
+  Int = 2,
+  Float = 3,
+  Latin1 = 4,
+  Utf16 = 5,
+  /** Joins as many values as the operand says. */
+  Array = 6,
+  /** From the host: makes the next key sequence, from the operand's sequence and a string. */
+  Key = 7,
+  /** Joins a value for each key of the operand's sequence. Sequence 0 has no keys. */
+  Object = 8,
+  /** The same, for an object that has entries to come. */
+  Dictionary = 9,
+  /** Adds a value, and the key that follows it, to the dictionary before them. */
+  Entry = 10,
+  /** To the host: makes the next key sequence, from a string that holds its keys as a JSON array. */
+  Keys = 11,
+  /** To the host: stands for a member that JSON leaves out. */
+  Absent = 12,
+  /** To the host: starts an array of the operand's length, whose elements come in batches. */
+  LongArray = 13,
+  /** To the host: adds as many values as the operand says to the long array before them. */
+  Elements = 14,
+}
+
+/** The bounds that let the host read any one operation quickly. */
+export enum OpLimit {
+  /** The most values that `Array` or `Elements` joins. */
+  Elements = 16384,
+  /** The longest string that `Keys` takes. */
+  KeysLength = 8192,
+  /** The most keys in it. */
+  KeyCount = 1000,
+}
+
+/** The error for a limit that the host layer has applied, given the option's value. */
+export declare function refusal(refusal: Refusal, limit: number): ReportedError
+
+/** The limits that the host layer applies too. Their messages are here so that both sides say the same. */
+export enum Refusal {
+  SourceTooLarge = 0,
+  InputsTooLarge = 1,
+  InputsTooDeep = 2,
+  TooManyCalls = 3,
+  ResultTooLarge = 4,
+  ResultTooDeep = 5,
+  TooManyRuns = 6,
+  OverBudget = 7,
+}
+
+export interface Region {
+  timezone: string
+  locale: string
+}
+
+export interface ReportedError {
+  kind: ErrorKind
+  message: string
+  name?: string
+  stack?: string
+  line?: number
+  column?: number
+  frame?: string
+}
+
+/** Replaces this process with `program`, without its descriptors past stderr and unable to set up an io_uring. */
+export declare function restartClean(program: string, args: Array<string>): void
+
+export interface RunStats {
+  /** What counted against `timeoutMs`. */
+  durationMs: number
+  /** Time spent waiting for a thread or a slot. */
+  queuedMs: number
+  /** Processor time. */
+  cpuMs: number
+  /** The most that counted against `memoryLimitMb`. */
+  peakMemoryBytes: number
+}
+
+/** What a run can ask of the host. */
+export enum Service {
+  HostFunction = 0,
+  Http = 1,
+  Region = 2,
+  Intl = 3,
+}
+
+/** They cross as JSON, which src/host/settings.ts makes from options that have been validated. */
+export interface Settings {
+  /** The output is wanted as JSON text, and not as a packed value. */
+  outputsJson: boolean
+  language: Language
+  form: Form
+  /** Report on the code without running it. Holds the names that the guest would be given. */
+  check?: Array<string>
+  limits: Limits
+  timezone?: string
+  locale?: string
+  /** Absent until some run has needed it, since finding it out costs the host milliseconds. */
+  hostRegion?: Region
+  now?: number
+  seed?: number
+  hostFunctions?: Array<string>
+  modules?: Array<string>
+  apis: Array<string>
+}
+
+/** The version of the package that this binary was built for. */
+export declare const VERSION: string

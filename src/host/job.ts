@@ -1,0 +1,35 @@
+// Makes a request into what a backend takes, or refuses it as soon as it is certain to pass a limit.
+import { Refusal } from './addon';
+import { type Job, messageOf } from './backend';
+import { addon } from './native';
+import { OverLimit, pack } from './pack';
+import type { Plan } from './settings';
+import { failure, type Settlement } from './settlement';
+import type { CodeNodeRequest, RunOptions } from './types';
+
+export const unserializable = (what: string, error: unknown): Settlement =>
+  failure({ kind: 'input', message: `The ${what} cannot be written as JSON: ${messageOf(error)}` });
+
+const refused = (refusal: Refusal, limit: number): Settlement => failure(addon.refusal(refusal, limit));
+
+/** The job must be submitted at once, since the next one reuses its packed inputs. */
+export function jobOf(plan: Plan, request: CodeNodeRequest, defaultGlobals: RunOptions['globals']): Job | Settlement {
+  const { code, inputsJson, inputs = {} } = request;
+  const { maxSourceBytes, maxInputBytes, maxJsonDepth } = plan.limits;
+  // A unit is at least a byte. The addon counts the bytes, off this thread.
+  if (code.length > maxSourceBytes) return refused(Refusal.SourceTooLarge, maxSourceBytes);
+  if (inputsJson && inputsJson.length > maxInputBytes) return refused(Refusal.InputsTooLarge, maxInputBytes);
+
+  const settings = plan.settingsJson(request.outputAs === 'json');
+  let what = 'globals';
+  try {
+    const given = (request.globals ?? defaultGlobals) && { ...defaultGlobals, ...request.globals };
+    const globals = given && pack(given, maxInputBytes, maxJsonDepth).slice();
+    what = 'inputs';
+    const areInputsJson = inputsJson !== undefined;
+    return { settings, code, inputs: inputsJson ?? pack(inputs, maxInputBytes, maxJsonDepth), areInputsJson, globals };
+  } catch (error) {
+    if (!(error instanceof OverLimit)) return unserializable(what, error);
+    return refused(error.isDepth ? Refusal.InputsTooDeep : Refusal.InputsTooLarge, error.limit);
+  }
+}

@@ -1,0 +1,239 @@
+// Walks a value onto a tape. The walk is recursive, for speed. To pause, each level notes how it would go on, and returns.
+import { types } from 'node:util';
+import { Op } from '../addon';
+import { OverLimit, type Tape } from './tape';
+
+/** Past these, objects are being used as dictionaries, and remembering their keys gains nothing. */
+const MAX_SEQUENCES = 4096;
+const MAX_SEQUENCE_LENGTH = 256;
+/** Longer than any tape, and still a small integer to V8. */
+const NEVER = 2 ** 30 - 1;
+
+const { hasOwnProperty } = Object.prototype;
+const bufferToJson: unknown = Buffer.prototype.toJSON;
+const isRawJson = (JSON as { isRawJSON?: (value: object) => boolean }).isRawJSON;
+
+type Fields = Record<string, unknown>;
+
+/** The keys of an object so far. Records repeat theirs, so what came next last time usually comes next again. */
+class Sequence {
+  next: Sequence | undefined;
+  /** The first key of the last object in this key's value. */
+  inner: Sequence | undefined;
+  longer: Map<string, Sequence> | undefined;
+
+  constructor(
+    readonly id: number,
+    readonly key: string,
+    readonly length: number,
+    /** The least that an object with these keys takes as JSON, beyond its opening brace. */
+    readonly leastJsonBytes: number,
+  ) {}
+}
+
+/** Calls `toJSON`, and gives `undefined` for what JSON leaves out. */
+export function converted(value: unknown, key: string | number, tape: Tape): unknown {
+  if (typeof value === 'string' || typeof value === 'number' || value == null) return value;
+  if (typeof value !== 'boolean' && typeof value !== 'symbol') {
+    const { toJSON } = value as { toJSON?: unknown };
+    if (typeof toJSON === 'function') {
+      // A Buffer's makes an array of all its bytes, each of which takes a digit and a comma.
+      if (toJSON === bufferToJson) tape.expect(2 * (value as Buffer).length);
+      value = toJSON.call(value, `${key}`);
+    }
+  }
+  return typeof value === 'function' || typeof value === 'symbol' ? undefined : value;
+}
+
+function standsForPrimitive(value: object): boolean {
+  return (types.isBoxedPrimitive(value) && !types.isSymbolObject(value)) || isRawJson?.(value) === true;
+}
+
+/** JSON writes a typed array as an object, with `"index":0,` at the least for each element. */
+function leastBytesOfTypedArray(length: number): number {
+  let bytes = '"0":0,'.length * length;
+  for (let power = 10; power < length; power *= 10) bytes += length - power;
+  return bytes;
+}
+
+export class Packer {
+  /** The walk pauses after the member that makes the tape longer than this. */
+  pauseAt = NEVER;
+  readonly #tape: Tape;
+  readonly #maxDepth: number;
+  readonly #empty = new Sequence(0, '', 0, 0);
+  /** The objects being packed. It starts with a value that is no integer, or V8 would not inline `push`. */
+  readonly #open: unknown[] = [null];
+  /** How each level of a paused walk goes on, innermost first. */
+  #rest: (() => void)[] | undefined;
+  #sequences = 1;
+
+  constructor(tape: Tape, maxDepth: number) {
+    this.#tape = tape;
+    this.#maxDepth = maxDepth;
+  }
+
+  get isPaused(): boolean {
+    return this.#rest !== undefined;
+  }
+
+  resume(pauseAt: number): void {
+    const levels = this.#rest ?? [];
+    this.#rest = undefined;
+    this.pauseAt = pauseAt;
+    for (const goOn of levels) {
+      if (this.isPaused) this.#pause(goOn);
+      else goOn();
+    }
+  }
+
+  #pause(goOn: () => void): void {
+    (this.#rest ??= []).push(goOn);
+  }
+
+  /** `owner` is the nearest key above the value. */
+  value(value: unknown, owner = this.#empty): void {
+    if (typeof value === 'string') this.#tape.text(value);
+    else if (typeof value === 'number') this.#tape.number(value);
+    else if (typeof value === 'boolean') this.#tape.push(Op.Boolean, value ? 1 : 0, 0);
+    else if (value == null) this.#tape.push(Op.Null, 0, 0);
+    else this.#composite(value, owner);
+  }
+
+  #composite(value: object, owner: Sequence): void {
+    const isArray = Array.isArray(value);
+    const prototype: unknown = isArray || Object.getPrototypeOf(value);
+    const isInstance = !isArray && prototype !== Object.prototype;
+    if (typeof value === 'bigint' || this.#open.includes(value) || (isInstance && standsForPrimitive(value))) {
+      // Throws JSON's own error for a BigInt or a cycle. The wrapper keeps it from calling `toJSON` a second time.
+      return this.value(JSON.parse(JSON.stringify({ toJSON: () => value })));
+    }
+    if (this.#open.push(value) - 1 > this.#maxDepth) throw new OverLimit(this.#maxDepth, true);
+    if (isArray) this.#array(value, owner);
+    else if (isInstance && prototype) this.#instance(value as Fields, owner);
+    else this.#object(value as Fields, owner);
+  }
+
+  #array(array: unknown[], owner: Sequence): void {
+    const { length } = array;
+    // Each element takes a byte, and a comma or the closing bracket.
+    this.#tape.leastJsonBytes += 2 * length;
+    this.#tape.expect(0);
+    this.#elements(array, 0, length, owner);
+  }
+
+  #elements(array: unknown[], start: number, length: number, owner: Sequence): void {
+    const tape = this.#tape;
+    for (let index = start; index < length; index++) {
+      this.value(converted(array[index], index, tape), owner);
+      if (tape.length > this.pauseAt) return this.#pauseInArray(array, index + 1, length, owner);
+    }
+    tape.push(Op.Array, length, 0);
+    this.#open.pop();
+  }
+
+  /** Apart from the loop, since a closure there would slow every array. */
+  #pauseInArray(array: unknown[], next: number, length: number, owner: Sequence): void {
+    this.#pause(() => this.#elements(array, next, length, owner));
+  }
+
+  /** `for…in` would walk an instance's prototypes too. */
+  #instance(instance: Fields, owner: Sequence): void {
+    if (types.isTypedArray(instance)) this.#tape.expect(leastBytesOfTypedArray(instance.length));
+    this.#members(instance, Object.keys(instance), 0, this.#empty, owner);
+  }
+
+  #object(object: Fields, owner: Sequence): void {
+    const tape = this.#tape;
+    let keys: Sequence | undefined = this.#empty;
+    for (const key in object) {
+      const value = hasOwnProperty.call(object, key) ? converted(object[key], key, tape) : undefined;
+      if (value === undefined) continue;
+      keys = keys && this.#extended(keys, key, owner);
+      this.value(value, keys);
+      if (tape.length > this.pauseAt) return this.#pauseInObject(object, key, keys, owner);
+      if (!keys) this.#entry(key);
+    }
+    this.#close(keys);
+  }
+
+  #pauseInObject(object: Fields, key: string, keys: Sequence | undefined, owner: Sequence): void {
+    // Listed now, since the object may have changed by the time that the walk goes on.
+    const names = Object.keys(object);
+    this.#pauseInMembers(object, names, key, names.indexOf(key) + 1 || names.length, keys, owner);
+  }
+
+  #pauseInMembers(
+    object: Fields,
+    names: string[],
+    key: string,
+    next: number,
+    keys: Sequence | undefined,
+    owner: Sequence,
+  ): void {
+    this.#pause(() => {
+      if (!keys) this.#entry(key);
+      this.#members(object, names, next, keys, owner);
+    });
+  }
+
+  /** As the loop in `#object`, but over a list, which is slower and can start anywhere. */
+  #members(object: Fields, names: string[], start: number, soFar: Sequence | undefined, owner: Sequence): void {
+    const tape = this.#tape;
+    let keys = soFar;
+    for (let index = start; index < names.length; index++) {
+      const key = names[index]!;
+      const value = converted(object[key], key, tape);
+      if (value === undefined) continue;
+      keys = keys && this.#extended(keys, key, owner);
+      this.value(value, keys);
+      if (tape.length > this.pauseAt) return this.#pauseInMembers(object, names, key, index + 1, keys, owner);
+      if (!keys) this.#entry(key);
+    }
+    this.#close(keys);
+  }
+
+  #entry(key: string): void {
+    // The other quote, the colon, a byte of the value and the comma.
+    this.#tape.leastJsonBytes += 4;
+    this.#tape.text(key);
+    this.#tape.push(Op.Entry, 0, 0);
+  }
+
+  /** Without `keys` the object is a dictionary, which has been made already. */
+  #close(keys: Sequence | undefined): void {
+    if (keys) {
+      this.#tape.leastJsonBytes += keys.leastJsonBytes;
+      this.#tape.push(Op.Object, keys.id, 0);
+    }
+    this.#open.pop();
+  }
+
+  /** Gives `undefined` if there is no room for another sequence. The object is then made, and takes its other keys singly. */
+  #extended(keys: Sequence, key: string, owner: Sequence): Sequence | undefined {
+    const expected = keys.length === 0 ? owner.inner : keys.next;
+    return expected !== undefined && expected.key === key ? expected : this.#lookUp(keys, key, owner);
+  }
+
+  #lookUp(keys: Sequence, key: string, owner: Sequence): Sequence | undefined {
+    const tape = this.#tape;
+    let longer = keys.longer?.get(key);
+    if (!longer) {
+      if (this.#sequences >= MAX_SEQUENCES || keys.length >= MAX_SEQUENCE_LENGTH) {
+        tape.push(Op.Dictionary, keys.id, 0);
+        return undefined;
+      }
+      const leastJsonBytes = keys.leastJsonBytes + key.length + '"":0,'.length;
+      longer = new Sequence(this.#sequences++, key, keys.length + 1, leastJsonBytes);
+      (keys.longer ??= new Map()).set(key, longer);
+      // The key counts when an object that has it is closed.
+      const counted = tape.leastJsonBytes;
+      tape.text(key);
+      tape.leastJsonBytes = counted;
+      tape.push(Op.Key, keys.id, 0);
+    }
+    if (keys.length === 0) owner.inner = longer;
+    else keys.next = longer;
+    return longer;
+  }
+}

@@ -1,0 +1,85 @@
+// The plan that a run gets from its options. This is the one place where the addon's settings are made.
+import type { Region, Settings } from './addon';
+import { addon } from './native';
+import { knownHostRegion } from './region';
+import type { HostFunction, HttpOptions, Limits, RunOptions } from './types';
+
+export const DEFAULT_LIMITS: Limits = JSON.parse(addon.defaultLimits());
+
+/** How the code is read, and whether it is only checked. */
+export type Mode = Partial<Pick<Settings, 'form' | 'check'>>;
+
+/** The addon has a default for whatever is left out. */
+type GivenSettings = Partial<Omit<Settings, 'limits'>> & { limits: Partial<Limits> };
+
+function settingsOf(options: RunOptions, mode: Mode): GivenSettings {
+  const limits: Partial<Limits> = {};
+  for (const key of Object.keys(options) as (keyof Limits)[]) {
+    if (key in DEFAULT_LIMITS) limits[key] = options[key];
+  }
+  return {
+    limits,
+    form: mode.form,
+    check: mode.check,
+    language: options.language,
+    timezone: options.timezone,
+    locale: options.locale,
+    // Checking the options has made a Date a number.
+    now: options.now as number | undefined,
+    seed: options.seed,
+    modules: options.modules as string[] | undefined,
+    apis: options.apis as string[] | undefined,
+    hostFunctions: options.hostFunctions && Object.keys(options.hostFunctions).map((name) => name.toWellFormed()),
+    outputsJson: undefined,
+    hostRegion: undefined,
+  };
+}
+
+export class Plan {
+  readonly limits: Limits;
+  readonly hostFunctions: Record<string, HostFunction> | undefined;
+  readonly http: HttpOptions | undefined;
+  readonly #settings: GivenSettings;
+  #json: string | undefined;
+
+  constructor(options: RunOptions, mode: Mode) {
+    this.#settings = settingsOf(options, mode);
+    this.limits = { ...DEFAULT_LIMITS, ...this.#settings.limits };
+    this.hostFunctions = options.hostFunctions;
+    this.http = options.http;
+  }
+
+  /** The settings for the next run, as JSON. They are nearly always those of the last. */
+  settingsJson(outputsJson: boolean): string {
+    const settings = this.#settings;
+    const hostRegion: Region | undefined = knownHostRegion();
+    if (this.#json === undefined || settings.outputsJson !== outputsJson || settings.hostRegion !== hostRegion) {
+      settings.outputsJson = outputsJson;
+      settings.hostRegion = hostRegion;
+      this.#json = JSON.stringify(settings);
+    }
+    return this.#json;
+  }
+}
+
+/** Options that a plan does not depend on. */
+const OF_ONE_CALL = new Set(['code', 'inputs', 'inputsJson', 'outputAs', 'globals', 'signal', 'echo']);
+
+/** Makes plans from a sandbox's defaults. Most calls add nothing to those, and share one plan. */
+export class Planner {
+  readonly #defaults: RunOptions;
+  readonly #mode: Mode;
+  #plain: Plan | undefined;
+
+  constructor(defaults: RunOptions, mode: Mode = {}) {
+    this.#defaults = defaults;
+    this.#mode = mode;
+  }
+
+  plan(options: RunOptions): Plan {
+    for (const key in options) {
+      if (!OF_ONE_CALL.has(key)) return new Plan({ ...this.#defaults, ...options }, this.#mode);
+    }
+    return (this.#plain ??= new Plan(this.#defaults, this.#mode));
+  }
+}

@@ -1,0 +1,25 @@
+// The real timers. A backend's tests may mock `node:timers` at any time, and runs must still settle.
+import timers from 'node:timers';
+import { scheduler } from 'node:timers/promises';
+
+/** Taken when the package loads. Nothing that a healthy run needs depends on them, in case they were mocks by then. */
+export const { setTimeout, clearTimeout, setInterval, clearInterval } = timers;
+
+/** Calls back once the event loop has turned, as `setImmediate` does. No mock replaces this way to it. */
+export function afterTurn(callback: () => void): void {
+  void scheduler.yield().then(callback);
+}
+
+/** Keeps the process from ending while it is set. It is no timer, since a mock of one would not. */
+export class KeepAlive {
+  #channel: InstanceType<typeof MessageChannel> | undefined;
+  #isSet = false;
+
+  set(isSet: boolean): void {
+    if (isSet === this.#isSet) return;
+    this.#isSet = isSet;
+    const { port1 } = (this.#channel ??= new MessageChannel());
+    if (isSet) port1.ref();
+    else port1.unref();
+  }
+}

@@ -1,0 +1,54 @@
+// Packed bytes, and the strings in them.
+
+/** The bytes are not what the addon writes. */
+export class Malformed extends Error {}
+
+/** V8 copies a slice up to this length. A longer one would keep the whole of its parent alive. */
+const LONGEST_COPIED_SLICE = 12;
+const WINDOW_BYTES = 8 * 1024;
+
+/** Buffer's own decoders, which `toString` calls after it has looked up the encoding. They take any Uint8Array. */
+type Decoder = (this: Uint8Array, start: number, end: number) => string;
+const { latin1Slice, ucs2Slice } = Buffer.prototype as { latin1Slice: Decoder; ucs2Slice: Decoder };
+
+/** The bytes that a string's data takes, with its padding. */
+export const padded = (bytes: number): number => (bytes + 3) & ~3;
+
+export class Source {
+  readonly view: DataView;
+  readonly length: number;
+  readonly #bytes: Uint8Array;
+  // A call into Node costs more than a short string does, so those are cut from a window of bytes that is decoded whole.
+  #latin1Window = '';
+  #latin1Start = 0;
+  #utf16Window = '';
+  #utf16Start = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes;
+    this.length = bytes.length;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  latin1(at: number, length: number): string {
+    if (length > LONGEST_COPIED_SLICE) return latin1Slice.call(this.#bytes, at, at + length);
+    let offset = at - this.#latin1Start;
+    if (offset < 0 || offset + length > this.#latin1Window.length) {
+      this.#latin1Window = latin1Slice.call(this.#bytes, at, Math.min(at + WINDOW_BYTES, this.length));
+      this.#latin1Start = at;
+      offset = 0;
+    }
+    return this.#latin1Window.slice(offset, offset + length);
+  }
+
+  utf16(at: number, length: number): string {
+    if (length > LONGEST_COPIED_SLICE) return ucs2Slice.call(this.#bytes, at, at + 2 * length);
+    let offset = (at - this.#utf16Start) >> 1;
+    if (offset < 0 || offset + length > this.#utf16Window.length) {
+      this.#utf16Window = ucs2Slice.call(this.#bytes, at, Math.min(at + WINDOW_BYTES, this.length));
+      this.#utf16Start = at;
+      offset = 0;
+    }
+    return this.#utf16Window.slice(offset, offset + length);
+  }
+}

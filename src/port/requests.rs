@@ -1,0 +1,78 @@
+//! What the host layer gives a port: requests, and the replies to their calls.
+
+use napi::bindgen_prelude::{Either, Uint8ArraySlice};
+use napi::{Error, JsString, Result};
+use napi_derive::napi;
+
+use super::messages::{Extras, JsonEncoding};
+use super::{Port, SandboxState, next_id};
+use crate::boundary::Packed;
+use crate::limits::megabytes;
+use crate::run::{Payload, Reply, ReplyStatus, Request, Settings, Ticket};
+use crate::system::text_of;
+use crate::text::Text;
+
+#[napi]
+impl Port {
+    /// Gives the run's id. `settings` is the JSON of `Settings`. The caller must `collect` soon, since it is not woken
+    /// until it has.
+    #[napi(catch_unwind)]
+    pub fn submit(
+        &self,
+        sandbox: &SandboxState,
+        settings: String,
+        code: JsString,
+        inputs: Either<JsString, Uint8ArraySlice>,
+        extras: Option<Extras>,
+    ) -> Result<f64> {
+        let mut settings: Settings =
+            serde_json::from_str(&settings).map_err(|error| Error::from_reason(error.to_string()))?;
+        settings.report_start = self.listeners.admitted.is_some();
+        let extras = extras.unwrap_or_default();
+        let budget = settings.limits.total_memory_mb.map_or(self.default_budget, megabytes);
+        let id = next_id();
+        self.mailbox.expect_poll();
+        let inputs = match (inputs, extras.inputs_json) {
+            (Either::A(string), encoding) => Payload::Text(text_of(string, encoding == Some(JsonEncoding::Utf16))?),
+            (Either::B(bytes), Some(_)) => Payload::Utf8(bytes.to_vec()),
+            (Either::B(bytes), None) => Payload::Packed(Packed(bytes.to_vec())),
+        };
+        let request = Request {
+            code: text_of(code, extras.is_code_wide == Some(true))?,
+            inputs,
+            globals: extras.globals.map(|bytes| Payload::Packed(Packed(bytes.to_vec()))),
+            settings,
+            libraries: sandbox.libraries.clone(),
+        };
+        self.scheduler.submit(Ticket::new(id, sandbox.id, request, self.mailboxes.clone(), budget));
+        Ok(id as f64)
+    }
+
+    /// Fulfils a call with a packed value, or with no bytes for `undefined`.
+    #[napi(catch_unwind)]
+    pub fn fulfil(&self, run: f64, call: u32, result: Uint8ArraySlice) {
+        let reply = Reply { call, status: ReplyStatus::Done, text: Text::default(), result: Packed(result.to_vec()) };
+        self.scheduler.reply(run as u64, reply, false);
+    }
+
+    /// Rejects a call with an error's message.
+    #[napi(catch_unwind)]
+    pub fn reject(&self, run: f64, call: u32, message: JsString) -> Result<()> {
+        self.scheduler.reply(run as u64, Reply::with_text(call, ReplyStatus::Failed, text_of(message, true)?), false);
+        Ok(())
+    }
+
+    /// Answers a question with JSON text.
+    #[napi(catch_unwind)]
+    pub fn answer(&self, run: f64, question: u32, json: JsString, is_wide: bool) -> Result<()> {
+        self.scheduler.reply(run as u64, Reply::with_text(question, ReplyStatus::Done, text_of(json, is_wide)?), true);
+        Ok(())
+    }
+
+    /// Answers a question with the error that it caused.
+    #[napi(catch_unwind)]
+    pub fn decline(&self, run: f64, question: u32, error: JsString) -> Result<()> {
+        self.scheduler.reply(run as u64, Reply::with_text(question, ReplyStatus::Failed, text_of(error, true)?), true);
+        Ok(())
+    }
+}
