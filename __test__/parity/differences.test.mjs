@@ -33,29 +33,15 @@ const ROWS = {
   ],
   'Assigning to a call, as in `if (f() = 1)`': [['if (false) String() = 1', refused]],
   'Wording of uncommon errors': [
-    ['new RegExp("(")', fails('SyntaxError', 'Invalid regular expression: Unterminated group')],
+    ['new WeakMap().set(1)', fails('TypeError', 'invalid value used as WeakMap key')],
+    ['eval("inputs.a()")', fails('TypeError', '(intermediate value) is not a function')],
   ],
-  'Destructuring `null` or `undefined`, or updating its computed property': [
-    [
-      '[undefined].map(({ a }) => a)',
-      fails('TypeError', "Cannot destructure property 'a' of 'undefined' as it is undefined or null"),
-    ],
-    ['for (const { a } of [null]);', fails('TypeError', "Cannot destructure property 'a'")],
-    [
-      'const { a: { b } } = inputs',
-      fails('TypeError', "Cannot read properties of undefined or null (reading 'a' or 'b')"),
-    ],
-    ['const [{ a }] = []', fails('TypeError', "Cannot read properties of undefined or null (reading 'a')")],
-    ['inputs.totals[inputs.key] += 1', fails('TypeError', 'Cannot read properties of undefined or null')],
-    ['const { a } = inputs.b', fails('TypeError', "'inputs.b' as it is undefined or null")],
-  ],
-  'Frames in `stack`': [
+  'Frames in `stack` and for `Error.prepareStackTrace`': [
     [
       'const inner = async () => { await 0; return [0].map(function each() { return new Error().stack })[0] }; return (await inner()).match(/(?<=at )\\S+/g)',
       ['each', 'inner'],
     ],
   ],
-  '`Error.prepareStackTrace`': [['Error.prepareStackTrace = (_, sites) => sites; return new Error().stack', []]],
   '`caller` and `arguments` of a function': [
     ['function f() { return typeof f.caller + typeof f.arguments } return f()', 'undefinedundefined'],
   ],

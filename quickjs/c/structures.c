@@ -2,8 +2,6 @@
 
 LAYOUT_RECORD("size", REFERENCE_COUNT_DISTANCE, sizeof(JSMallocBlockHeader) - offsetof(JSMallocBlockHeader, ref_count));
 LAYOUT_OFFSET(CONTEXT_POLL_COUNTER, JSContext, interrupt_counter);
-LAYOUT_OFFSET(RUNTIME_CURRENT_FRAME, JSRuntime, current_stack_frame);
-LAYOUT_OFFSET(FRAME_NEXT_INSTRUCTION, JSStackFrame, cur_pc);
 
 LAYOUT_OFFSET(OBJECT_CLASS, JSObject, class_id);
 LAYOUT_OFFSET(OBJECT_SHAPE, JSObject, shape);

@@ -6,6 +6,7 @@
 #include "layout.h"
 
 #include "direct.c"
+#include "errors.c"
 #include "objects/all.c"
 #include "structures.c"
 #include "text/concat.c"

@@ -1,103 +1,113 @@
-//! Lets Rust see each error as the engine records its stack, which is before any `catch` does.
+//! Lets Rust see each error as the engine records its stack, which is before any `catch` does. `c/errors.c` is the
+//! other half.
 
 use std::cell::Cell;
-use std::ffi::c_int;
-use std::ptr::null_mut;
+use std::ffi::{CStr, c_char, c_int, c_void};
 
 use quickjs as qjs;
+use quickjs::layout as c;
 
-use super::function::{Args, dispatch};
-use super::runtime::{context, engine, global, local, with_spare_stack};
+use super::frames::Frames;
+use super::function::dispatch;
+use super::runtime::{local, with_spare_stack};
 use super::value::{Js, Value};
 
 /// Why the engine wants a stack.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ErrorOrigin {
-    /// An operation in JavaScript code failed, or the code threw something that has no stack.
-    Operation {
-        /// Set if the operation was a call of a method, or one with more than three arguments.
-        long_call: Option<LongCall>,
-    },
+pub enum ErrorOrigin<'a> {
+    /// An operation failed in the first frame, which is JavaScript code.
+    Operation,
     /// A built-in function failed.
     BuiltIn,
-    /// An error constructor or `Error.captureStackTrace` was called.
-    Requested,
+    /// The text of `file` has a syntax error at this byte.
+    Parser { file: &'a CStr, offset: u32 },
+    /// An error's constructor was called.
+    Constructor,
+    /// An object of any class is to get a new `stack`, as from `Error.captureStackTrace`.
+    Capture,
+    /// Code threw a value that needs no stack, or has one already.
+    Throw,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct LongCall {
-    pub arguments: usize,
-    /// Its last argument is itself a call of a method.
-    pub follows_method_call: bool,
+pub struct ErrorReport<'a> {
+    pub thrown: &'a Value,
+    pub origin: ErrorOrigin<'a>,
+    /// Innermost first. Those of a subclass's constructors are left out, as `Error.captureStackTrace` can ask for too.
+    pub frames: Frames<'a>,
+    /// The last value that the engine has blamed. The messages that come with one are in patch 102.
+    pub culprit: Value,
+    /// `Error.stackTraceLimit`.
+    pub frame_limit: usize,
 }
 
-impl LongCall {
-    /// Such a call is its opcode and a 16-bit count, where a short one ends in an opcode, which is not zero. The opcode
-    /// of a tail call comes right after that of the same call elsewhere.
-    fn ending_in([earlier, _, earlier_high, opcode, low, high]: [u8; 6]) -> Option<Self> {
-        let follows_method_call = earlier_high == 0 && opcode.wrapping_sub(earlier) <= 1;
-        (high == 0).then_some(Self { arguments: low.into(), follows_method_call })
-    }
+#[derive(Clone, Copy)]
+pub struct ErrorHooks {
+    /// Gets each error before it has any property.
+    pub on_new: fn(&Value) -> Js<()>,
+    pub on_report: fn(ErrorReport) -> Js<()>,
 }
-
-/// Gets the error and an array of call sites, and returns the value of `stack`.
-type Hook = fn(&Value, &Value, ErrorOrigin) -> Js;
 
 #[derive(Default)]
-struct Installed(Cell<Option<Hook>>);
+struct Installed(Cell<Option<ErrorHooks>>);
 
-/// The hook takes the engine's place for `Error.prepareStackTrace`, and the guest gets an ordinary property there.
-pub fn set_error_hook(hook: Hook) -> Js<()> {
-    local::<Installed>().0.set(Some(hook));
-    // A class with a call handler, unlike a function, adds no frame and works when the stack is full.
-    let class = qjs::JSClassDef {
-        class_name: c"Function".as_ptr(),
-        finalizer: None,
-        gc_mark: None,
-        call: Some(call_hook),
-        exotic: null_mut(),
-    };
-    // SAFETY: the class is registered under a new id before an object of it is made.
-    let callable = unsafe {
-        let id = qjs::JS_NewClassID(engine().runtime, &mut 0);
-        qjs::JS_NewClass(engine().runtime, id, &class);
-        Value::returned(qjs::JS_NewObjectClass(context(), id))?
-    };
-    let error = global().get("Error")?;
-    error.set("prepareStackTrace", callable)?;
-    error.delete("prepareStackTrace")
+pub fn set_error_hooks(hooks: ErrorHooks) {
+    local::<Installed>().0.set(Some(hooks));
 }
 
-unsafe extern "C" fn call_hook(
-    _context: *mut qjs::JSContext,
-    _function: qjs::JSValue,
-    this: qjs::JSValue,
-    count: c_int,
-    values: *mut qjs::JSValue,
-    _flags: c_int,
-) -> qjs::JSValue {
-    let hook = local::<Installed>().0.get().expect("the hook is stored first");
-    let call = |args: Args| with_spare_stack(|| hook(&args[0], &args[1], origin(&args[1])?));
-    // SAFETY: the engine keeps the receiver and arguments alive during the call.
-    unsafe { dispatch(call, this, count, values) }
+/// Tells whether there are hooks. What one throws is dropped, since the engine is already busy with an error.
+///
+/// # Safety
+/// `value` is live.
+unsafe fn call_hook(value: qjs::JSValue, call: impl FnOnce(ErrorHooks, &Value) -> Js<()>) -> bool {
+    let Some(hooks) = local::<Installed>().0.get() else { return false };
+    let native = |args: super::Args| {
+        if let Err(thrown) = with_spare_stack(|| call(hooks, args.this)) {
+            thrown.catch();
+        }
+        Ok(Value::UNDEFINED)
+    };
+    // SAFETY: passed on to the caller.
+    unsafe { dispatch(native, value, 0, std::ptr::null()) };
+    true
 }
 
-/// A function that asks for a stack leaves itself out of it, so it is running and yet is not the first call site.
-fn origin(sites: &Value) -> Js<ErrorOrigin> {
-    // SAFETY: it returns a new reference, or no atom when the running function is native.
-    let in_javascript = unsafe {
-        let file = qjs::JS_GetScriptOrModuleName(context(), 0);
-        qjs::JS_FreeAtom(context(), file);
-        file != qjs::JS_ATOM_NULL
-    };
-    let first = sites.get_index(0)?;
-    Ok(if in_javascript {
-        // SAFETY: the hook is running, and the function under it is JavaScript.
-        let end = unsafe { super::layout::failed_instruction_end() };
-        ErrorOrigin::Operation { long_call: end.and_then(LongCall::ending_in) }
-    } else if first.is_object() && first.invoke("isNative", &[])?.is_truthy() {
-        ErrorOrigin::BuiltIn
-    } else {
-        ErrorOrigin::Requested
-    })
+/// # Safety
+/// `error` is live.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn engine_on_new_error(error: qjs::JSValue) {
+    // SAFETY: passed on to the caller.
+    unsafe { call_hook(error, |hooks, error| (hooks.on_new)(error)) };
+}
+
+/// # Safety
+/// `thrown` is live, `frame` is null or on the stack, and the caller gives up its reference to `culprit`.
+/// `parsed_file` is a terminated string if the origin is the parser.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn engine_on_error(
+    thrown: qjs::JSValue,
+    origin: c_int,
+    frame: *mut c_void,
+    parsed_file: *const c_char,
+    parsed_offset: c_int,
+    culprit: qjs::JSValue,
+    frame_limit: f64,
+) -> bool {
+    // SAFETY: the caller's promises, which hold until this returns. The hook cannot keep what it borrows.
+    unsafe {
+        let origin = match origin {
+            c::ERROR_FROM_OPERATION => ErrorOrigin::Operation,
+            c::ERROR_FROM_BUILT_IN => ErrorOrigin::BuiltIn,
+            c::ERROR_FROM_PARSER => {
+                ErrorOrigin::Parser { file: CStr::from_ptr(parsed_file), offset: parsed_offset as u32 }
+            }
+            c::ERROR_FROM_CONSTRUCTOR => ErrorOrigin::Constructor,
+            c::ERROR_FROM_CAPTURE => ErrorOrigin::Capture,
+            _ => ErrorOrigin::Throw,
+        };
+        let culprit = Value::if_initialized(culprit).unwrap_or_default();
+        let frames = Frames::starting_at(frame);
+        call_hook(thrown, |hooks, thrown| {
+            (hooks.on_report)(ErrorReport { thrown, origin, frames, culprit, frame_limit: frame_limit as usize })
+        })
+    }
 }

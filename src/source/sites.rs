@@ -1,94 +1,68 @@
-//! The operations in a source that can fail, so that an error can name its expression and point where V8 would.
-//!
-//! The engine does not record where an operation is. It records *marks* (at each variable, after the `(` of a call, and
-//! a few more) and blames the last one before the failure. So each site here knows how early its own last mark can be,
-//! and is a suspect for any position from there to its end.
-
-use std::ops::Range;
+//! The expressions that an error can name, by the place that the engine gives for the operation on each.
 
 use oxc::allocator::Allocator;
 use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
-use oxc::semantic::ScopeFlags;
-use oxc::span::{GetSpan, Span};
+use oxc::parser::Parser;
+use oxc::span::{GetSpan, SourceType};
 
-use super::{Form, Language, parse};
+use super::{Form, Language, prepare};
+pub use crate::engine::Operation;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operation {
-    Call {
-        arguments: usize,
-        is_method: bool,
-        ends_in_method_call: bool,
-    },
-    New,
-    /// Of a property. Its name is empty if it is computed.
-    Access,
-    Iterate,
-    /// `for (const [a, b] of x)`, which iterates each item too.
-    IterateAndUnpack,
-    /// By an object pattern. Its name is the first key. A nested pattern has no subject, and names each level's.
-    Destructure,
-    /// To a variable.
-    Assign,
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Site {
-    pub operation: Operation,
-    /// Where V8 would point.
-    pub anchor: usize,
-    /// What is called, iterated or destructured, as V8 prints it.
-    pub subject: String,
-    pub name: String,
-    blamed: Range<u32>,
-    function: u32,
+    /// What is called, iterated or destructured, as V8 prints it. A nested pattern has none.
+    pub subject: Option<String>,
+    /// An object pattern's first key, if that is a plain name.
+    pub key: Option<String>,
 }
 
+/// Sorted by operation, and then by offset in the text that the engine runs.
 #[derive(Clone, Default)]
-pub struct Sites {
-    /// In the order in which they run.
-    sites: Vec<Site>,
-    /// Outer ones first.
-    functions: Vec<Span>,
-}
+pub struct Sites(Vec<((Operation, u32), Site)>);
 
 impl Sites {
     pub fn of(source: &str, language: Language, form: Form) -> Self {
+        let Ok(prepared) = prepare(source, language, form) else { return Self::default() };
         let allocator = Allocator::new();
-        let mut finder = Finder { source, found: Self::default(), mark: 0, function: u32::MAX };
-        finder.visit_program(&parse::parse(&allocator, source, language, form).program);
-        finder.found
+        let mut finder = Finder { source: &prepared.text, found: Vec::new(), next_subject: None };
+        finder.visit_program(&Parser::new(&allocator, &prepared.text, SourceType::script()).parse().program);
+        finder.found.sort_by_key(|(place, _)| *place);
+        Self(finder.found)
     }
 
-    /// The sites that the engine would blame on this offset.
-    pub fn at(&self, offset: usize) -> impl Iterator<Item = &Site> {
-        let offset = offset as u32;
-        let around = self.functions.iter().rfind(|span| span.start < offset && offset < span.end);
-        let function = around.map_or(u32::MAX, |span| span.start);
-        // A function without a mark yet is blamed on its own start.
-        self.sites
-            .iter()
-            .filter(move |site| site.blamed.contains(&offset) && [function, offset].contains(&site.function))
+    /// The tree has no place for a bracket, so a site can be filed a little before the engine's offset.
+    pub fn at(&self, operation: Operation, offset: u32) -> Option<&Site> {
+        let passed = self.0.partition_point(|(place, _)| *place <= (operation, offset));
+        self.0[..passed].last().filter(|((found, _), _)| *found == operation).map(|(_, site)| site)
     }
 }
 
 struct Finder<'s> {
     source: &'s str,
-    found: Sites,
-    mark: u32,
-    function: u32,
+    found: Vec<((Operation, u32), Site)>,
+    /// The start of the pattern that is about to be visited, and what it takes apart.
+    next_subject: Option<(u32, String)>,
 }
 
 impl Finder<'_> {
-    fn add(&mut self, operation: Operation, anchor: u32, end: u32, subject: Option<&Expression>, name: &str) {
-        let subject = subject.map_or_else(String::new, |subject| self.print(subject, 0));
-        self.push(operation, anchor, end, subject, name);
+    fn add(&mut self, operation: Operation, offset: u32, subject: &Expression) {
+        self.found.push(((operation, offset), Site { subject: Some(self.print(subject, 0)), key: None }));
     }
 
-    fn push(&mut self, operation: Operation, anchor: u32, end: u32, subject: String, name: &str) {
-        let (anchor, blamed, function) = (anchor as usize, self.mark..end, self.function);
-        self.found.sites.push(Site { operation, anchor, subject, name: name.to_owned(), blamed, function });
+    fn add_call(&mut self, callee: &Expression) {
+        let offset = match callee {
+            Expression::StaticMemberExpression(member) => member.property.span.start,
+            Expression::PrivateFieldExpression(member) => member.field.span.start,
+            Expression::Identifier(_) | Expression::Super(_) => callee.span().start,
+            _ => callee.span().end,
+        };
+        self.add(Operation::Call, offset, callee);
+    }
+
+    fn add_pattern(&mut self, operation: Operation, offset: u32, key: Option<std::borrow::Cow<str>>) {
+        let subject = self.next_subject.take().filter(|(start, _)| *start == offset).map(|(_, subject)| subject);
+        self.found.push(((operation, offset), Site { subject, key: key.map(|key| format!("{key:.100}")) }));
     }
 
     fn print(&self, expression: &Expression, depth: usize) -> String {
@@ -106,6 +80,7 @@ impl Finder<'_> {
                 key => format!("{}{}[{}]", inner(&it.object), if it.optional { "?." } else { "" }, inner(key)),
             },
             Expression::CallExpression(it) => format!("{}(...)", inner(&it.callee)),
+            Expression::TaggedTemplateExpression(it) => format!("{}(...)", inner(&it.tag)),
             Expression::StringLiteral(it) => format!("\"{:.100}\"", it.value.as_str()),
             Expression::NewExpression(_) | Expression::AwaitExpression(_) => "(intermediate value)".to_owned(),
             Expression::LogicalExpression(it) => {
@@ -121,150 +96,88 @@ impl Finder<'_> {
             },
         }
     }
-
-    /// The engine compiles a pattern before its initializer, so the pattern is blamed on the mark before both.
-    fn add_pattern(&mut self, pattern: &BindingPattern, init: Option<&Expression>) {
-        let Span { start, end, .. } = pattern.span();
-        if pattern.is_array_pattern() {
-            self.add(Operation::Iterate, start, end, init, "");
-        }
-        let mut keys = FirstKeys::default();
-        keys.visit_binding_pattern(pattern);
-        match keys.0.as_slice() {
-            [] => {}
-            [key] if pattern.is_object_pattern() => {
-                let subject = init.map_or_else(|| "undefined".to_owned(), |init| self.print(init, 0));
-                self.push(Operation::Destructure, start, end, subject, key);
-            }
-            // There is no telling which level failed.
-            keys => self.add(Operation::Destructure, start, end, None, &keys[..keys.len().min(4)].join("' or '")),
-        }
-    }
-
-    fn within_function(&mut self, span: Span, walk: impl FnOnce(&mut Self)) {
-        self.found.functions.push(span);
-        let outer = (self.mark, self.function);
-        (self.mark, self.function) = (span.start, span.start);
-        walk(self);
-        (self.mark, self.function) = outer;
-    }
 }
 
 impl<'a> Visit<'a> for Finder<'_> {
-    fn visit_function(&mut self, it: &Function<'a>, flags: ScopeFlags) {
-        self.within_function(it.span, |finder| walk::walk_function(finder, it, flags));
-    }
-
-    fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
-        // The engine may place the parameters at the last word before their bracket, which is outside the function.
-        it.params.items.iter().for_each(|parameter| self.add_pattern(&parameter.pattern, None));
-        self.within_function(it.span, |finder| walk::walk_arrow_function_expression(finder, it));
-    }
-
-    fn visit_ts_type(&mut self, _: &TSType<'a>) {}
-
-    fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
-        self.mark = it.span.start;
-    }
-
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
-        self.visit_expression(&it.callee);
-        // The engine gives some tokens the column of the last word before them, which is the callee's name.
-        if let Expression::StaticMemberExpression(method) = it.callee.get_inner_expression() {
-            self.mark = method.property.span.start;
-        }
-        self.visit_arguments(&it.arguments);
-        let (anchor, name) = match it.callee.get_inner_expression() {
-            Expression::StaticMemberExpression(callee) => (callee.property.span.start, callee.property.name.as_str()),
-            Expression::Identifier(callee) => (callee.span.start, callee.name.as_str()),
-            callee => (callee.span().end, ""),
-        };
-        let calls_method = |call: &CallExpression| call.callee.get_inner_expression().is_member_expression();
-        let last = it.arguments.last().and_then(Argument::as_expression).map(Expression::get_inner_expression);
-        let ends_in_method_call = matches!(last, Some(Expression::CallExpression(last)) if calls_method(last));
-        let is_method = calls_method(it);
-        self.add(
-            Operation::Call { arguments: it.arguments.len(), is_method, ends_in_method_call },
-            anchor,
-            it.span.end,
-            Some(&it.callee),
-            name,
-        );
+        self.add_call(&it.callee);
+        walk::walk_call_expression(self, it);
+    }
+
+    fn visit_tagged_template_expression(&mut self, it: &TaggedTemplateExpression<'a>) {
+        self.add_call(&it.tag);
+        walk::walk_tagged_template_expression(self, it);
     }
 
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
+        self.add(Operation::New, it.span.start, &it.callee);
         walk::walk_new_expression(self, it);
-        let name = it.callee.get_identifier_reference().map_or("", |callee| callee.name.as_str());
-        self.add(Operation::New, it.span.start, it.span.end, Some(&it.callee), name);
-    }
-
-    fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
-        self.visit_expression(&it.object);
-        self.add(Operation::Access, it.property.span.start, it.span.end, None, &it.property.name);
-    }
-
-    fn visit_computed_member_expression(&mut self, it: &ComputedMemberExpression<'a>) {
-        walk::walk_computed_member_expression(self, it);
-        self.add(Operation::Access, it.object.span().end, it.span.end, None, "");
-    }
-
-    fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
-        walk::walk_assignment_expression(self, it);
-        match &it.left {
-            AssignmentTarget::AssignmentTargetIdentifier(left) => {
-                self.add(Operation::Assign, left.span.start, it.span.end, None, &left.name)
-            }
-            AssignmentTarget::StaticMemberExpression(left) => {
-                self.add(Operation::Access, left.property.span.start, it.span.end, None, &left.property.name);
-            }
-            _ => {}
-        }
-    }
-
-    fn visit_update_expression(&mut self, it: &UpdateExpression<'a>) {
-        walk::walk_update_expression(self, it);
-        if let SimpleAssignmentTarget::AssignmentTargetIdentifier(target) = &it.argument {
-            self.add(Operation::Assign, target.span.start, it.span.end, None, &target.name);
-        }
     }
 
     fn visit_spread_element(&mut self, it: &SpreadElement<'a>) {
-        self.visit_expression(&it.argument);
-        self.add(Operation::Iterate, it.argument.span().start, it.span.end, Some(&it.argument), "");
+        self.add(Operation::Iterate, it.argument.span().start, &it.argument);
+        walk::walk_spread_element(self, it);
+    }
+
+    fn visit_yield_expression(&mut self, it: &YieldExpression<'a>) {
+        if let Some(argument) = it.argument.as_ref().filter(|_| it.delegate) {
+            self.add(Operation::Iterate, argument.span().start, argument);
+        }
+        walk::walk_yield_expression(self, it);
     }
 
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
-        self.visit_for_statement_left(&it.left);
-        self.visit_expression(&it.right);
-        let unpacks = |declared: &VariableDeclaration| declared.declarations.iter().any(|it| it.id.is_array_pattern());
-        let operation = match &it.left {
-            ForStatementLeft::VariableDeclaration(declared) if unpacks(declared) => Operation::IterateAndUnpack,
-            _ => Operation::Iterate,
-        };
-        self.add(operation, it.right.span().start, it.right.span().end, Some(&it.right), "");
-        self.visit_statement(&it.body);
+        self.add(Operation::Iterate, it.right.span().start, &it.right);
+        // This is V8's name for the item.
+        if let ForStatementLeft::VariableDeclaration(declared) = &it.left {
+            self.next_subject = declared.declarations.first().map(|first| (first.span.start, ".for".to_owned()));
+        }
+        walk::walk_for_of_statement(self, it);
     }
 
     fn visit_variable_declarator(&mut self, it: &VariableDeclarator<'a>) {
-        self.add_pattern(&it.id, it.init.as_ref());
+        if let Some(init) = it.init.as_ref().filter(|_| it.id.is_destructuring_pattern()) {
+            self.next_subject = Some((it.span.start, self.print(init, 0)));
+        }
         walk::walk_variable_declarator(self, it);
     }
 
+    fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
+        if it.left.is_assignment_target_pattern() {
+            self.next_subject = Some((it.span.start, self.print(&it.right, 0)));
+        }
+        walk::walk_assignment_expression(self, it);
+    }
+
     fn visit_formal_parameter(&mut self, it: &FormalParameter<'a>) {
-        self.add_pattern(&it.pattern, None);
+        if it.pattern.is_object_pattern() {
+            self.next_subject = Some((it.span.start, "undefined".to_owned()));
+        }
         walk::walk_formal_parameter(self, it);
     }
-}
 
-/// The first key of each object pattern within a pattern.
-#[derive(Default)]
-struct FirstKeys(Vec<String>);
+    fn visit_array_pattern(&mut self, it: &ArrayPattern<'a>) {
+        self.add_pattern(Operation::Iterate, it.span.start, None);
+        walk::walk_array_pattern(self, it);
+    }
 
-impl<'a> Visit<'a> for FirstKeys {
+    fn visit_array_assignment_target(&mut self, it: &ArrayAssignmentTarget<'a>) {
+        self.add_pattern(Operation::Iterate, it.span.start, None);
+        walk::walk_array_assignment_target(self, it);
+    }
+
     fn visit_object_pattern(&mut self, it: &ObjectPattern<'a>) {
-        self.0.extend(it.properties.first().and_then(|first| first.key.static_name()).map(|key| format!("{key:.100}")));
+        let key = it.properties.first().and_then(|first| first.key.static_name());
+        self.add_pattern(Operation::Destructure, it.span.start, key);
         walk::walk_object_pattern(self, it);
     }
 
-    fn visit_expression(&mut self, _: &Expression<'a>) {}
+    fn visit_object_assignment_target(&mut self, it: &ObjectAssignmentTarget<'a>) {
+        let key = it.properties.first().and_then(|first| match first {
+            AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => Some(it.binding.name.as_str().into()),
+            AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => it.name.static_name(),
+        });
+        self.add_pattern(Operation::Destructure, it.span.start, key);
+        walk::walk_object_assignment_target(self, it);
+    }
 }

@@ -20,7 +20,7 @@ struct Distance {
 
 impl Lines {
     pub fn new(text: &str) -> Self {
-        let starts = [0].into_iter().chain(line_breaks(text).map(|(end, _)| end)).collect();
+        let starts = [0].into_iter().chain(line_breaks(text)).collect();
         let mut wide_ends = Vec::new();
         if !text.is_ascii() {
             let mut end = Distance::default();
@@ -68,15 +68,15 @@ impl Lines {
     }
 }
 
-/// The offset after each line break, and its last character: CRLF counts once, as `\n`.
-pub fn line_breaks(text: &str) -> impl Iterator<Item = (u32, char)> {
+/// The offset after each line break. CRLF counts once.
+fn line_breaks(text: &str) -> impl Iterator<Item = u32> {
     const FIRST_BYTE_OF_SEPARATORS: u8 = "\u{2028}".as_bytes()[0];
     let candidates =
         text.bytes().enumerate().filter(|&(_, byte)| matches!(byte, b'\n' | b'\r' | FIRST_BYTE_OF_SEPARATORS));
     candidates.filter_map(|(offset, _)| {
         let rest = &text[offset..];
         let character = rest.chars().next().filter(|&first| is_line_terminator(first) && !rest.starts_with("\r\n"))?;
-        Some(((offset + character.len_utf8()) as u32, character))
+        Some((offset + character.len_utf8()) as u32)
     })
 }
 

@@ -1,6 +1,5 @@
 //! From a place in the text that the engine ran to a place in the source as typed.
 
-mod engine_lines;
 mod frame;
 mod lines;
 mod offset_map;
@@ -20,22 +19,17 @@ pub struct Location {
 
 #[derive(Clone, Debug)]
 pub struct PositionMap {
-    engine_line_starts: Vec<u32>,
     steps: Vec<OffsetMap>,
     source_lines: Lines,
 }
 
 impl PositionMap {
-    pub(super) fn new(source: &str, text: &str, steps: Vec<OffsetMap>) -> Self {
-        Self { engine_line_starts: engine_lines::line_starts(text), steps, source_lines: Lines::new(source) }
+    pub(super) fn new(source: &str, _text: &str, steps: Vec<OffsetMap>) -> Self {
+        Self { steps, source_lines: Lines::new(source) }
     }
 
-    /// The byte offset in the source for a line and column that the engine reported. Both are
-    /// 1-based, and the engine's columns count bytes.
-    pub fn source_offset(&self, line: u32, column: u32) -> usize {
-        let line = line.saturating_sub(1) as usize;
-        let line_start = |line: usize| self.engine_line_starts.get(line).copied().unwrap_or(u32::MAX);
-        let in_text = line_start(line).saturating_add(column.saturating_sub(1)).min(line_start(line + 1) - 1);
+    /// The byte offset in the source for one in the text that the engine ran.
+    pub fn source_offset(&self, in_text: u32) -> usize {
         self.steps.iter().fold(in_text, |offset, step| step.original(offset)) as usize
     }
 

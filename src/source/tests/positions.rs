@@ -6,9 +6,9 @@ use super::evaluate;
 fn failure_location(source: &str, form: Form) -> (u32, u32) {
     let prepared = prepare(source, Language::Either, form).expect(source);
     let error = evaluate(&format!("{}.call({{}}, {{}}, 0, 0, () => {{}})", prepared.text)).expect_err(source);
-    let mut numbers = error.lines().nth(1).unwrap().trim_end_matches(')').rsplit(':').map(|n| n.parse().unwrap());
-    let (column, line) = (numbers.next().unwrap(), numbers.next().unwrap());
-    let location = prepared.positions.locate(source, prepared.positions.source_offset(line, column));
+    // The engine's "column" is one more than an offset in the whole text.
+    let column: u32 = error.lines().nth(1).unwrap().trim_end_matches(')').rsplit(':').next().unwrap().parse().unwrap();
+    let location = prepared.positions.locate(source, prepared.positions.source_offset(column - 1));
     (location.line, location.column)
 }
 
@@ -67,8 +67,8 @@ fn every_place_in_every_half_typed_source_is_within_it() {
                 assert!(!report.ok, "{source}");
                 continue;
             };
-            for (line, column) in [(0, 0), (2, 5), (2, u32::MAX), (u32::MAX, u32::MAX)] {
-                assert!(prepared.positions.source_offset(line, column) <= source.len());
+            for in_text in [0, 5, 40, u32::MAX] {
+                assert!(prepared.positions.source_offset(in_text) <= source.len());
             }
         }
     }

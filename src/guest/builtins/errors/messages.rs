@@ -5,7 +5,6 @@ const FIXED: &[(&str, &str)] = &[
     ("invalid array length", "Invalid array length"),
     ("invalid string length", "Invalid string length"),
     ("string too long", "Invalid string length"),
-    ("invalid repeat count", "Invalid count value"),
     ("invalid code point", "Invalid code point"),
     ("empty array", "Reduce of empty array with no initial value"),
     ("malformed UTF-8", "URI malformed"),
@@ -19,14 +18,7 @@ const FIXED: &[(&str, &str)] = &[
     ("toPrimitive", "Cannot convert object to primitive value"),
     ("BigInt division by zero", "Division by zero"),
     ("invalid 'instanceof' right operand", "Right-hand side of 'instanceof' is not callable"),
-    ("invalid 'in' operand", "Cannot use 'in' operator to search in a value that is not an object"),
     ("Date value is NaN", "Invalid time value"),
-    ("value is not iterable", "object is not iterable (cannot read property Symbol(Symbol.iterator))"),
-    (
-        "cannot convert to BigInt: not an integer",
-        "The number cannot be converted to a BigInt because it is not an integer",
-    ),
-    ("invalid BigInt literal", "Cannot convert the string to a BigInt"),
     ("class constructors must be invoked with 'new'", "Class constructor cannot be invoked without 'new'"),
     (
         "this is not initialized",
@@ -34,12 +26,11 @@ const FIXED: &[(&str, &str)] = &[
     ),
     ("must be called with new", "Constructor requires 'new'"),
     ("object is not extensible", "Cannot add property, object is not extensible"),
-    ("value has no property", "Cannot read properties of undefined or null"),
     ("regexp not supported", "The first argument must not be a regular expression"),
     ("invalid regular expression flags", "Invalid flags supplied to RegExp constructor"),
 ];
 
-/// The same for a regular expression's pattern. Code looks for the words that V8 puts before these.
+/// The same for a regular expression's pattern.
 const PATTERN: &[(&str, &str)] = &[
     ("expecting ')'", "Unterminated group"),
     ("expecting ':'", "Invalid group"),
@@ -66,7 +57,14 @@ const PATTERN: &[(&str, &str)] = &[
     ("unknown unicode script", "Invalid property name"),
 ];
 
-pub fn in_v8(message: &str) -> Option<String> {
-    let find = |table: &[(&str, &'static str)]| Some(table.iter().find(|(engine, _)| *engine == message)?.1);
-    find(FIXED).map(str::to_owned).or_else(|| Some(format!("Invalid regular expression: {}", find(PATTERN)?)))
+fn find(table: &[(&str, &'static str)], message: &str) -> Option<&'static str> {
+    table.iter().find(|(engine, _)| *engine == message).map(|(_, v8)| *v8)
+}
+
+pub fn fixed(message: &str) -> Option<&'static str> {
+    find(FIXED, message)
+}
+
+pub fn of_pattern(message: &str) -> Option<&'static str> {
+    find(PATTERN, message)
 }

@@ -1,35 +1,40 @@
 //! Errors as V8 shows them: its wording, and a stack that starts with `Name: message` and lists the guest's frames at
 //! their places in the source as typed.
 
-mod frames;
+mod call_sites;
+mod expressions;
 mod messages;
 mod stack;
+mod trace;
 mod wording;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::ffi::CStr;
 
-use crate::engine::{self, Args, Atom, Attributes, ErrorOrigin, ErrorType, Js, Thrown, Value};
+use crate::engine::{self, Atom, CodePlace, ErrorHooks, ErrorOrigin, ErrorReport, ErrorType, Js, PrivateField, Value};
 use crate::guest::built_in;
 use crate::text::Str;
 pub use stack::summary;
+use trace::Trace;
 
 /// The engine's name for the guest's script, which tells its frames from those of our own scripts.
 pub const CODE_FILE: &CStr = c"code.js";
 
 struct Constants {
-    error_constructor: Value,
-    capture_in_engine: Value,
-    /// Under this key an error holds the source offset at which it was made.
-    offset_key: Atom,
+    code_file: Atom,
+    stack_key: Atom,
+    stack_getter: Value,
+    stack_setter: Value,
+    trace: PrivateField,
+    /// The value of `stack`, once it has been read or set.
+    known_stack: PrivateField,
 }
 
 #[derive(Default)]
 struct State {
     constants: OnceCell<Constants>,
-    /// The last thrown value that was not an error, and where it was thrown.
-    last_thrown: RefCell<Option<(Value, usize)>>,
-    is_capturing: Cell<bool>,
+    /// The last value that the guest's code threw, and where.
+    last_thrown: RefCell<Option<(Value, CodePlace)>>,
 }
 
 fn constants() -> &'static Constants {
@@ -38,76 +43,59 @@ fn constants() -> &'static Constants {
 
 pub fn install() -> Js<()> {
     let constants = Constants {
-        error_constructor: built_in("Error")?,
-        capture_in_engine: built_in("Error.captureStackTrace")?,
-        offset_key: Atom::private()?,
+        code_file: Atom::new(&CODE_FILE.to_string_lossy()),
+        stack_key: Atom::new("stack"),
+        stack_getter: Value::function("", 0, stack::get)?,
+        stack_setter: Value::function("", 1, stack::set)?,
+        trace: PrivateField::new()?,
+        known_stack: PrivateField::new()?,
     };
-    constants.error_constructor.define_methods(&[("captureStackTrace", 2, capture_stack_trace)])?;
     engine::local::<State>().constants.get_or_init(|| constants);
-    stack::install()?;
-    engine::set_error_hook(on_backtrace)
+    engine::set_error_hooks(ErrorHooks { on_new: stack::define, on_report });
+    // These are the engine's accessors for its own stacks.
+    built_in("Error")?.delete("prepareStackTrace")?;
+    built_in("Error.prototype")?.delete("stack")
 }
 
 /// The offset in the source at which a value was made, if it is an error, or else thrown.
 pub fn thrown_at(thrown: &Value) -> Option<usize> {
-    let own = || thrown.get(&constants().offset_key).map_err(Thrown::catch).ok()?.as_number();
-    let last = engine::local::<State>().last_thrown.borrow().clone().filter(|(last, _)| last.is(thrown));
-    thrown.is_error().then(own).flatten().map(|offset| offset as usize).or(last.map(|(_, offset)| offset))
-}
-
-fn set_offset(error: &Value, offset: Option<usize>) -> Js<()> {
-    offset.map_or(Ok(()), |offset| error.define(&constants().offset_key, (offset as f64).into(), Attributes::Hidden))
+    let last_thrown = || {
+        let (value, place) = engine::local::<State>().last_thrown.borrow().clone()?;
+        trace::source_offset(place.operation().1).filter(|_| value.is(thrown))
+    };
+    Trace::of(thrown).filter(|_| thrown.is_error()).and_then(|trace| trace.innermost_offset()).or_else(last_thrown)
 }
 
 /// An error with this message, and the frames that `earlier` was made with.
 pub fn with_stack_of(earlier: &Value, message: Str) -> Js {
     let error = ErrorType::Error.create(Value::text(message)?)?;
-    stack::attach(&error, stack::frames_of(earlier)?)?;
-    set_offset(&error, thrown_at(earlier))?;
+    constants().trace.set(&error, constants().trace.get(earlier));
     Ok(error)
 }
 
-/// The engine's own stores what the hook returns as `stack`, which here is the lines of the frames.
-fn capture_stack_trace(args: Args) -> Js {
-    let is_capturing = &engine::local::<State>().is_capturing;
-    is_capturing.set(true);
-    let captured = constants().capture_in_engine.call(args.this, args.all);
-    is_capturing.set(false);
-    captured?;
-    give_stack(&args[0], args[0].get("stack")?).map(|()| Value::UNDEFINED)
-}
-
-fn give_stack(error: &Value, frames: Value) -> Js<()> {
-    stack::attach(error, frames)?;
-    let constructor = &constants().error_constructor;
-    let custom = constructor.get("prepareStackTrace")?;
-    if custom.is_function() {
-        stack::set(error, custom.call(constructor, &[error.clone(), Value::array([])?])?)?;
+/// Gives an error that has none of the guest's frames those that `earlier` was made with.
+pub fn place_at(error: &Value, earlier: &Value) -> Js<()> {
+    if Trace::of(error).is_some_and(|trace| trace.innermost_offset().is_none()) {
+        constants().trace.set(error, constants().trace.get(earlier));
+        stack::forget(error);
     }
     Ok(())
 }
 
-fn on_backtrace(error: &Value, sites: &Value, origin: ErrorOrigin) -> Js {
-    let state = engine::local::<State>();
-    let is_capturing = state.is_capturing.get();
-    let origin = if is_capturing { ErrorOrigin::Requested } else { origin };
-    let mut frames = frames::of_guest(error, sites, origin)?;
-    if !error.is_error() && matches!(origin, ErrorOrigin::Operation { .. }) {
-        state.last_thrown.replace(frames.first().map(|top| (error.clone(), top.offset)));
-        return Value::string("");
-    }
-    if error.is_error() && origin != ErrorOrigin::Requested {
-        wording::reword(error, origin, frames.first_mut())?;
-    }
-    let lines = Value::string(&frames.iter().map(frames::Frame::line).collect::<String>())?;
-    if error.is_error() {
-        set_offset(error, frames.first().map(|top| top.anchor))?;
-    }
-    if !is_capturing && error.is_object() {
-        give_stack(error, lines.clone())?;
-        if error.is_error() {
-            stack::move_first(error)?;
+fn on_report(mut report: ErrorReport) -> Js<()> {
+    match report.origin {
+        ErrorOrigin::Throw => {
+            if let Some(frame) = report.frames.find(|frame| frame.is_in(&constants().code_file)) {
+                engine::local::<State>().last_thrown.replace(Some((report.thrown.clone(), frame.place)));
+            }
+            return Ok(());
         }
+        ErrorOrigin::Capture => {
+            stack::define(report.thrown)?;
+            stack::forget(report.thrown);
+        }
+        ErrorOrigin::Constructor => {}
+        ErrorOrigin::Operation | ErrorOrigin::BuiltIn | ErrorOrigin::Parser { .. } => wording::reword(&report)?,
     }
-    Ok(lines)
+    Trace::record(report)
 }

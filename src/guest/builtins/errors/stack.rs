@@ -1,76 +1,46 @@
-//! An error's `stack`. As on V8 it is an own property that is not enumerable, and its first line is made when it is
-//! first read, so it shows the name that a subclass sets after `super()`.
+//! An error's `stack`. As on V8 it is an own accessor, and its text is made when it is first read, so it shows the name
+//! that a subclass sets after `super()`.
 
-use crate::engine::{self, Args, Atom, Attributes, Js, Thrown, Value};
-use crate::guest::built_in;
+use super::trace::Trace;
+use super::{call_sites, constants};
+use crate::engine::{Args, Js, Thrown, Value};
 use crate::limits::MAX_ERROR_TEXT;
 use crate::text::Text;
 
-struct Accessor {
-    getter: Value,
-    setter: Value,
-    /// Under these keys an error holds the lines of its frames, and then the value of `stack` in an array of one.
-    frames_key: Atom,
-    value_key: Atom,
+pub fn define(error: &Value) -> Js<()> {
+    let constants = constants();
+    error.define_accessor(&constants.stack_key, &constants.stack_getter, &constants.stack_setter)
 }
 
-#[derive(Default)]
-struct Installed(std::cell::OnceCell<Accessor>);
-
-fn accessor() -> &'static Accessor {
-    engine::local::<Installed>().0.get().expect("installed at boot")
-}
-
-pub fn install() -> Js<()> {
-    let accessor = Accessor {
-        getter: Value::function("", 0, get)?,
-        setter: Value::function("", 1, |args| set(args.this, args[0].clone()).map(|()| Value::UNDEFINED))?,
-        frames_key: Atom::private()?,
-        value_key: Atom::private()?,
-    };
-    engine::local::<Installed>().0.get_or_init(|| accessor);
-    built_in("Error.prototype")?.delete("stack")
-}
-
-/// Gives `error` a stack with these lines after the first.
-pub fn attach(error: &Value, frames: Value) -> Js<()> {
-    let accessor = accessor();
-    error.define_accessor("stack", &accessor.getter, &accessor.setter)?;
-    error.define(&accessor.value_key, Value::UNDEFINED, Attributes::Hidden)?;
-    error.define(&accessor.frames_key, frames, Attributes::Hidden)
-}
-
-/// On V8 `stack` is an error's first property, which shows in `JSON.stringify(e, Object.getOwnPropertyNames(e))`.
-pub fn move_first(error: &Value) -> Js<()> {
-    for key in ["message", "cause", "errors", "error", "suppressed"] {
-        if error.has_own(key)? {
-            let value = error.get(key)?;
-            error.delete(key)?;
-            error.define(key, value, Attributes::Hidden)?;
-        }
+/// Has the text made again.
+pub fn forget(error: &Value) {
+    if constants().known_stack.get(error).is_some() {
+        constants().known_stack.set(error, None);
     }
-    Ok(())
 }
 
-pub fn frames_of(error: &Value) -> Js {
-    error.get(&accessor().frames_key)
+pub fn set(args: Args) -> Js {
+    constants().known_stack.set(args.this, Some(args[0].clone()));
+    Ok(Value::UNDEFINED)
 }
 
-pub fn set(error: &Value, stack: Value) -> Js<()> {
-    // A frozen error keeps the stack that it has.
-    drop(error.define(&accessor().value_key, Value::array([stack])?, Attributes::Hidden).map_err(Thrown::catch));
-    Ok(())
-}
-
-fn get(args: Args) -> Js {
-    let (known, frames) = (args.this.get(&accessor().value_key)?, frames_of(args.this)?);
-    if known.is_object() || !frames.is_string() {
-        return if known.is_object() { known.get_index(0) } else { Ok(Value::UNDEFINED) };
+pub fn get(args: Args) -> Js {
+    let error = args.this;
+    if let Some(known) = constants().known_stack.get(error) {
+        return Ok(known);
     }
-    let mut stack = summary(args.this).map_err(Thrown::catch).unwrap_or_else(|_| "<error>".into());
-    stack.push(frames.to_string()?.units());
-    let stack = Value::text(stack.as_str())?;
-    set(args.this, stack.clone())?;
+    let trace = Trace::of(error);
+    if trace.is_none() && !error.is_error() {
+        return Ok(Value::UNDEFINED);
+    }
+    let frames: Vec<_> = trace.iter().flat_map(Trace::frames).collect();
+    let mut text = summary(error).map_err(Thrown::catch).unwrap_or_else(|_| "<error>".into());
+    frames.iter().for_each(|frame| text.push(Text::from(&*format!("\n    at {frame}")).as_str()));
+    let text = Value::text(text.as_str())?;
+    // `Error.prepareStackTrace` may itself read the stack.
+    constants().known_stack.set(error, Some(text.clone()));
+    let stack = call_sites::prepared_by_guest(error, &frames)?.unwrap_or(text);
+    constants().known_stack.set(error, Some(stack.clone()));
     Ok(stack)
 }
 

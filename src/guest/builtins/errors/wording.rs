@@ -1,144 +1,109 @@
-//! Turns the engine's messages into V8's. Stored steps branch on some of them, and the engine's name no expression.
+//! Turns the engine's messages into V8's. Stored steps branch on some of them, and the engine's name no value.
 
-use super::frames::{Frame, suspects};
-use super::messages;
-use crate::engine::{self, Attributes, ErrorOrigin, Js, LongCall, Thrown, Value};
-use crate::source::{Operation, Site};
+use super::trace::name_of;
+use super::{expressions, messages};
+use crate::engine::{Attributes, ErrorOrigin, ErrorReport, Js, Thrown, Type, Value};
 
-const TOO_MANY_ARGUMENTS: &str = "A call cannot take more than 65,535 arguments. Instead of spreading a large array into \
-    one call, use a loop, concat or reduce, or pass it in slices";
+const NOT_ITERABLE: &str = "is not iterable (cannot read property Symbol(Symbol.iterator))";
 
-/// Rewrites an error that the engine made, and moves `top` to the operation that failed.
-pub fn reword(error: &Value, origin: ErrorOrigin, top: Option<&mut Frame>) -> Js<()> {
-    let message = error.get("message")?;
-    if !message.is_string() {
-        return Ok(());
-    }
+/// Rewrites an error that the engine made.
+pub fn reword(report: &ErrorReport) -> Js<()> {
+    let Some(message) = report.thrown.peek("message").filter(Value::is_string) else { return Ok(()) };
     let message = message.to_utf8()?;
-    let suspects = top.as_ref().map(|top| suspects(top.offset)).unwrap_or_default();
-    let is_own = top.as_ref().is_some_and(|top| top.is_innermost);
-    let explained = if is_own { explain(&message, origin, &suspects) } else { None };
-    if let Some((top, (_, site))) = top.zip(explained.as_ref()) {
-        top.anchor = site.anchor;
+    let is_operation = report.origin == ErrorOrigin::Operation;
+    let reworded = is_operation
+        .then(|| expressions::message(&message, report))
+        .flatten()
+        .or_else(|| of_property(&message, &report.culprit))
+        .or_else(|| of_culprit(&message, &report.culprit))
+        .or_else(|| of_function(&message, report))
+        .or_else(|| messages::fixed(&message).map(str::to_owned));
+    reworded.map_or(Ok(()), |message| report.thrown.define("message", Value::string(&message)?, Attributes::Hidden))
+}
+
+/// Messages that name a property or a variable.
+fn of_property(message: &str, culprit: &Value) -> Option<String> {
+    if let Some(name) = message.strip_suffix(" is not initialized").filter(|&name| name != "this") {
+        return Some(format!("Cannot access '{name}' before initialization"));
     }
-    let reworded = explained.map(|(message, _)| message).or_else(|| translate(&message, origin, &suspects));
-    reworded.map_or(Ok(()), |message| error.define("message", Value::string(&message)?, Attributes::Hidden))
-}
-
-/// The verb, the key and `null` or `undefined`.
-fn failed_access(message: &str) -> Option<(&str, &str, &str)> {
+    if let Some(key) = message.strip_suffix(" is read-only") {
+        let holder = if culprit.is_array().unwrap_or(false) { "[object Array]".to_owned() } else { printed(culprit) };
+        let holder = if culprit.is_object() { format!(" '{holder}'") } else { String::new() };
+        return Some(format!("Cannot assign to read only property {key} of object{holder}"));
+    }
     let (verb, rest) = message.strip_prefix("cannot ")?.split_once(" property '")?;
-    rest.rsplit_once("' of ").map(|(key, holder)| (verb, key, holder))
-}
-
-fn is_iteration_failure(message: &str) -> bool {
-    message == "value is not iterable" || failed_access(message).is_some_and(|(_, key, _)| key == "Symbol.iterator")
-}
-
-/// What can be said without knowing the operation.
-fn translate(message: &str, origin: ErrorOrigin, suspects: &[Site]) -> Option<String> {
-    let is_called = |method: &str| suspects.iter().any(|site| site.name == method);
-    Some(match failed_access(message) {
-        None if message == "invalid number of digits" => match (is_called("toPrecision"), is_called("toExponential")) {
-            (true, _) => "toPrecision() argument must be between 1 and 100",
-            (_, true) => "toExponential() argument must be between 0 and 100",
-            _ => "toFixed() digits argument must be between 0 and 100",
-        }
-        .to_owned(),
-        None if message == "regexp must have the 'g' flag" => {
-            let method = if is_called("matchAll") { "matchAll" } else { "replaceAll" };
-            format!("String.prototype.{method} called with a non-global RegExp argument")
-        }
-        None if message == "not an object" && (is_called("fromEntries") || is_called("Map")) => {
-            "Iterator value is not an entry object".to_owned()
-        }
-        Some((_, "Symbol.iterator", holder)) => {
-            format!("{holder} is not iterable (cannot read property Symbol(Symbol.iterator))")
-        }
-        Some(("read", key, holder)) => format!("Cannot read properties of {holder} (reading '{key}')"),
-        Some((_, key, holder)) => format!("Cannot set properties of {holder} (setting '{key}')"),
-        None if message.starts_with("too many arguments in function call") => TOO_MANY_ARGUMENTS.to_owned(),
-        None if message == "cannot convert BigInt to number" && origin != ErrorOrigin::BuiltIn => {
-            "Cannot mix BigInt and other types, use explicit conversions".to_owned()
-        }
-        None if message == "not a function" && origin == ErrorOrigin::BuiltIn => {
-            let call =
-                suspects.iter().find(|site| matches!(site.operation, Operation::Call { .. } | Operation::New))?;
-            format!("The argument of {} is not a function", call.subject)
-        }
-        None => match (message.strip_suffix(" is not initialized"), message.strip_suffix(" is read-only")) {
-            (Some(name), _) if name != "this" => format!("Cannot access '{name}' before initialization"),
-            (_, Some(key)) => format!("Cannot assign to read only property {key} of object"),
-            _ => messages::in_v8(message)?,
-        },
+    Some(match (verb, rest.rsplit_once("' of ")?) {
+        (_, ("Symbol.iterator", "null")) => format!("object null {NOT_ITERABLE}"),
+        (_, ("Symbol.iterator", holder)) => format!("{holder} {NOT_ITERABLE}"),
+        ("read", (key, holder)) => format!("Cannot read properties of {holder} (reading '{key}')"),
+        (_, (key, holder)) => format!("Cannot set properties of {holder} (setting '{key}')"),
     })
 }
 
-/// V8's message and the operation that failed, if the suspects include one that fails this way.
-fn explain<'a>(message: &str, origin: ErrorOrigin, suspects: &'a [Site]) -> Option<(String, &'a Site)> {
-    let find = |operation| suspects.iter().find(move |site| site.operation == operation && !site.subject.is_empty());
-    let named = |operation, name: &str| suspects.iter().find(|site| site.operation == operation && site.name == name);
-    if is_iteration_failure(message) {
-        let explain =
-            |operation, rest| find(operation).map(|site| (format!("{} is not iterable{rest}", site.subject), site));
-        return explain(Operation::Iterate, "")
-            .or_else(|| explain(Operation::IterateAndUnpack, ", or one of its items is not"));
-    }
-    if let Some((_, key, _)) = failed_access(message) {
-        return translate(message, origin, suspects)
-            .zip(named(Operation::Access, key).or(named(Operation::Access, "")));
-    }
-    if let Some(name) = message.strip_prefix('\'').and_then(|rest| rest.strip_suffix("' is read-only")) {
-        return named(Operation::Assign, name).map(|site| ("Assignment to constant variable.".to_owned(), site));
-    }
-    match (message, origin) {
-        ("cannot convert to object" | "Cannot convert undefined or null to object", _) => {
-            let site = suspects.iter().find(|site| site.operation == Operation::Destructure)?;
-            let message = match (&site.name, site.subject.as_str()) {
-                (keys, "") => format!("Cannot read properties of undefined or null (reading '{keys}')"),
-                (key, holder) => {
-                    format!("Cannot destructure property '{key}' of '{holder}' as it is undefined or null.")
-                }
-            };
-            Some((message, site))
+/// Messages that quote the value which the engine has blamed.
+fn of_culprit(message: &str, culprit: &Value) -> Option<String> {
+    let part = |index| culprit.get_index(index).map_err(Thrown::catch).unwrap_or_default();
+    Some(match message {
+        "argument is not a function" => format!("{} is not a function", with_type(culprit)),
+        "value is not iterable" => format!("{} {NOT_ITERABLE}", with_type(culprit)),
+        "cannot add property" => format!("Cannot add property {}, object is not extensible", printed(culprit)),
+        "invalid repeat count" => format!("Invalid count value: {}", printed(culprit)),
+        "invalid BigInt literal" => format!("Cannot convert {} to a BigInt", printed(culprit)),
+        "cannot convert to BigInt: not an integer" | "cannot convert NaN or Infinity to BigInt" => {
+            format!("The number {} cannot be converted to a BigInt because it is not an integer", printed(culprit))
         }
-        ("value has no property", _) => translate(message, origin, suspects).zip(named(Operation::Access, "")),
-        ("not a function", ErrorOrigin::Operation { long_call }) => not_a_function(suspects, long_call),
-        _ if message.ends_with("not a constructor") => {
-            find(Operation::New).map(|site| (format!("{} is not a constructor", site.subject), site))
+        "invalid 'in' operand" => {
+            format!("Cannot use 'in' operator to search for '{}' in {}", printed(&part(0)), printed(&part(1)))
         }
-        _ => None,
-    }
+        _ => {
+            let problem = messages::of_pattern(message)?;
+            let flags = if part(1).is_string() { printed(&part(1)) } else { String::new() };
+            format!("Invalid regular expression: /{}/{flags}: {problem}", printed(&part(0)))
+        }
+    })
 }
 
-/// Nested calls such as `a.b(c.d(1))` share a position. What cannot be ruled out is named too.
-fn not_a_function(suspects: &[Site], long_call: Option<LongCall>) -> Option<(String, &Site)> {
-    let mut culprits: Vec<_> =
-        suspects.iter().filter(|site| matches!(site.operation, Operation::Call { .. } | Operation::New)).collect();
-    let has_count = |site: &Site| match site.operation {
-        Operation::Call { arguments, is_method, .. } => {
-            (is_method || arguments > 3).then_some(arguments) == long_call.map(|call| call.arguments)
+/// Messages that depend on which function failed.
+fn of_function(message: &str, report: &ErrorReport) -> Option<String> {
+    let function = || report.frames.clone().next().map(|frame| name_of(&frame.place.function)).unwrap_or_default();
+    Some(match message {
+        "invalid number of digits" => match function().as_str() {
+            "toPrecision" => "toPrecision() argument must be between 1 and 100".to_owned(),
+            "toExponential" => "toExponential() argument must be between 0 and 100".to_owned(),
+            _ => "toFixed() digits argument must be between 0 and 100".to_owned(),
+        },
+        "regexp must have the 'g' flag" => {
+            let method = if function() == "replaceAll" { "replaceAll" } else { "matchAll" };
+            format!("String.prototype.{method} called with a non-global RegExp argument")
         }
-        _ => long_call.is_some(),
-    };
-    let has_last_argument = |site: &Site| {
-        matches!(site.operation, Operation::Call { ends_in_method_call: true, .. })
-            == long_call.is_some_and(|call| call.follows_method_call)
-    };
-    for is_plausible in
-        [&has_count as &dyn Fn(&Site) -> bool, &has_last_argument, &|site| !is_global_function(&site.subject)]
-    {
-        if culprits.len() > 1 && culprits.iter().any(|site| is_plausible(site)) {
-            culprits.retain(|site| is_plausible(site));
+        "not an object" if matches!(function().as_str(), "fromEntries" | "Map") => {
+            "Iterator value is not an entry object".to_owned()
         }
-    }
-    let first = *culprits.first()?;
-    let names: Vec<_> = culprits.iter().take(3).rev().map(|site| site.subject.as_str()).collect();
-    let what = if first.operation == Operation::New { "constructor" } else { "function" };
-    Some((format!("{} is not a {what}", names.join(" or ")), first))
+        "cannot convert BigInt to number" if report.origin == ErrorOrigin::Operation => {
+            "Cannot mix BigInt and other types, use explicit conversions".to_owned()
+        }
+        _ => return None,
+    })
 }
 
-fn is_global_function(path: &str) -> bool {
-    let step = |holder: Value, key: &str| holder.is_object().then(|| holder.get(key).map_err(Thrown::catch).ok())?;
-    path.split('.').try_fold(engine::global(), step).is_some_and(|found| found.is_function())
+/// A value as V8 shows it in a message. It runs none of the guest's code.
+fn printed(value: &Value) -> String {
+    if value.is_object() {
+        let class = value.peek("constructor").map(|class| name_of(&class)).filter(|name| !name.is_empty());
+        return class.map_or_else(|| "[object Object]".to_owned(), |class| format!("#<{class}>"));
+    }
+    let text = value.display().map_err(Thrown::catch);
+    text.map(|text| text.units().truncated(1000).to_string()).unwrap_or_default()
+}
+
+/// A primitive after its type, as in `number 5`. Of an object, only the type.
+fn with_type(value: &Value) -> String {
+    match value.type_of() {
+        Type::Object => "object".to_owned(),
+        Type::Null => "object null".to_owned(),
+        Type::String => format!("string \"{}\"", printed(value)),
+        Type::Number => format!("number {}", printed(value)),
+        Type::Boolean => format!("boolean {}", printed(value)),
+        _ => printed(value),
+    }
 }
