@@ -91,6 +91,8 @@ test('everyday patterns match as in V8 on long text of both widths', async () =>
     /\B(?=(\d{2})+(?!\d))/,
     /[^\p{L}]+/u,
     /мир|ёж/,
+    /"(?:[^"\\]|\\.)*"/,
+    /(?:[a-z]|-)+\d|.{3}$/,
   ];
   const cases = sources.flatMap(({ source, flags }) =>
     ['g', 'gim'].flatMap((more) =>
@@ -105,7 +107,7 @@ test('everyday patterns match as in V8 on long text of both widths', async () =>
 });
 
 test('the i flag folds letters as V8 does', async () => {
-  const letters = [...'aKkSsßẞµΜμÿŸéÉ×÷ſ\u212aıİσςΣ𐐀𐐨'];
+  const letters = [...'aKkSsßẞµΜμÿŸéÉ×÷ſ\u212aıİσςΣвВ\u1c80Ǆǅǆå\u212b𐐀𐐨'];
   const cases = letters.flatMap((letter) =>
     [letter, `[${letter}]`, `[^${letter}]`, `\\b${letter}`, `(${letter})\\1`].flatMap((source) => [
       [source, 'gi'],
@@ -173,6 +175,8 @@ test.each([
   ['("QUJD".repeat(1e6) + "!").match(/^(.+)!$/)[1].length', 4e6],
   ['"lorem ipsum ".repeat(2e5).replace(/\\s+/g, "_").length', 2.4e6],
   ['"a b ".repeat(2e5).replace(/ /g, () => "").length', 4e5],
+  ['(() => { let s = ""; for (let n = 0; n < 3e5; n++) s += /\\n$/.test(s) ? "a" : "\\n"; return s.length })()', 3e5],
+  ['/^(?:[^"\\\\]|\\\\.)*$/.test("a".repeat(5e6))', true],
   ['"a".repeat(2e6).search(/\\w+@/)', -1],
   [
     '(() => { let s = "ab ".repeat(3e5), n = 0; for (; s; n++) s = /^\\d/.test(s) || s.replace(/^\\w+ /, ""); return n })()',

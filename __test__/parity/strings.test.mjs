@@ -2,7 +2,13 @@ import { test } from 'vitest';
 import { expectSameAsV8, expectSameValues, seeded, times } from '../support/oracle.mjs';
 
 const random = seeded(23);
-const ALPHABETS = [[...'ab'], [...'aB, é$'], [...'aā\u0100\u6161\u6100я'], [...'AßÿµİΣσяЯ ǅ😀𐐀\u0301']];
+const ALPHABETS = [
+  [...'ab'],
+  [...'aB, é$'],
+  [...'aā\u0100\u6161\u6100я'],
+  [...'AßÿµİΣσяЯ ǅ😀𐐀\u0301\u0323ﬁ한'],
+  ['e', '\u0301', '\ud800'],
+];
 const text = (alphabet, maxLength) => random.list(maxLength, () => random.pick(alphabet)).join('');
 
 test('searching, splitting and replacing agree with V8', async () => {
@@ -40,6 +46,21 @@ test('what is no plain string or array is left to the standard steps', async () 
     "'a'.normalize('nfc')",
     "String.prototype.split.call(null, ',')",
     '[String.prototype.split.name, String.prototype.split.length, String(RegExp.prototype.exec).includes("native")]',
+  ]);
+});
+
+test('a date becomes a number by the methods that it has', async () => {
+  const withChanged = (key, expression) => `{
+    const before = Object.getOwnPropertyDescriptor(Date.prototype, ${key});
+    Object.defineProperty(Date.prototype, ${key}, { value: () => 7 });
+    try { ${expression} } finally { Object.defineProperty(Date.prototype, ${key}, before); }
+  }`;
+  await expectSameValues([
+    '[new Date(5) - new Date(2), +new Date(NaN), new Date(1) < new Date(2), typeof (new Date(0) + 1)]',
+    '+Object.assign(new Date(5), { valueOf: () => 7 })',
+    '+new (class extends Date { valueOf() { return 7; } })(5)',
+    withChanged("'valueOf'", '+new Date(5)'),
+    withChanged('Symbol.toPrimitive', '+new Date(5)'),
   ]);
 });
 

@@ -10,5 +10,6 @@
 #include "objects/all.c"
 #include "structures.c"
 #include "text/concat.c"
+#include "text/dates.c"
 #include "text/regexp.c"
 #include "text/short-strings.c"

@@ -88,6 +88,13 @@ impl<'a> Str<'a> {
         }
     }
 
+    pub fn to_utf16(self) -> std::borrow::Cow<'a, [u16]> {
+        match self {
+            Self::Latin1(bytes) => bytes.iter().map(|&byte| u16::from(byte)).collect(),
+            Self::Utf16(units) => units.into(),
+        }
+    }
+
     /// The order of JavaScript's `<`.
     pub fn compare(self, other: Str) -> Ordering {
         match (self, other) {
@@ -168,12 +175,20 @@ impl Text {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, text: Str) {
-        match (&mut *self, text) {
-            (_, Str::Latin1(more)) => self.push_latin1(more),
-            (Self::Utf16(units), Str::Utf16(more)) => units.extend_from_slice(more),
-            (Self::Latin1(bytes), Str::Utf16(more)) => {
+        match text {
+            Str::Latin1([]) => {}
+            Str::Latin1(&[byte]) => self.push_byte(byte),
+            Str::Latin1(more) => self.push_latin1(more),
+            Str::Utf16(more) => self.push_utf16(more),
+        }
+    }
+
+    fn push_utf16(&mut self, more: &[u16]) {
+        match self {
+            Self::Utf16(units) => units.extend_from_slice(more),
+            Self::Latin1(bytes) => {
                 let mut units = Vec::with_capacity(bytes.capacity().max(bytes.len() + more.len()));
                 units.extend(bytes.iter().map(|&byte| u16::from(byte)));
                 units.extend_from_slice(more);

@@ -64,7 +64,7 @@ JSValue engine_match_array(JSContext *ctx, const JSValue *groups, int count, int
     };
     JSValue array = JS_NewObjectFromShape(ctx, js_dup_shape(ctx->regexp_result_shape), JS_CLASS_ARRAY, properties);
     JSObject *object = JS_VALUE_GET_OBJ(array);
-    expand_fast_array(ctx, object, count);
+    engine_reserve_elements(ctx->rt, object, count);
     for (int i = 0; i < count; i++)
         object->u.array.u.values[i] = groups[i];
     object->u.array.count = count;

@@ -34,6 +34,21 @@ static void js_init_char_strings(JSRuntime *rt)
     }
 }
 
+#define WIDE_CHAR_STRINGS 256
+
+static JSValue js_wide_char_string(JSContext *ctx, uint16_t unit)
+{
+    if (unlikely(!ctx->wide_char_strings))
+        ctx->wide_char_strings = js_mallocz(ctx, WIDE_CHAR_STRINGS * sizeof(JSString *));
+    JSString **recent = &ctx->wide_char_strings[unit % WIDE_CHAR_STRINGS];
+    if (!*recent || str16(*recent)[0] != unit) {
+        if (*recent)
+            js_free_string(ctx->rt, *recent);
+        *recent = JS_VALUE_GET_STRING(js_new_string16_len(ctx, &unit, 1));
+    }
+    return js_dup(JS_MKPTR(JS_TAG_STRING, *recent));
+}
+
 /* The units from `start` to `end`. A few are copied, and many are shared. */
 JSValue engine_substring(JSContext *ctx, JSString *string, int start, int end)
 {

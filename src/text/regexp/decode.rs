@@ -44,15 +44,8 @@ pub fn decode(bytecode: &[u8]) -> Program {
     }
 
     let Decoder { mut program, offsets, .. } = decoder;
-    let resolve = |target: &mut u32| *target = offsets.partition_point(|offset| offset < target) as u32;
     for step in &mut program.steps {
-        match step {
-            Step::Split { first, second } => [first, second].into_iter().for_each(resolve),
-            Step::Jump { target } | Step::Loop { body: target, .. } | Step::Look { after: target, .. } => {
-                resolve(target)
-            }
-            _ => {}
-        }
+        step.map_targets(|target| offsets.partition_point(|&offset| offset < target) as u32);
     }
     program
 }

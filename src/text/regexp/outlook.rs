@@ -20,17 +20,20 @@ pub enum Anchor {
 pub struct Outlook {
     pub filter: Filter,
     anchor: Anchor,
+    /// At most this many units are left of the text.
+    most_left: u32,
     /// The Latin-1 units that the filter admits, if they are few.
     few: Option<FewUnits>,
 }
 
 impl Outlook {
     fn new(filter: Filter) -> Self {
-        Self { filter, anchor: Anchor::Anywhere, few: None }
+        Self { filter, anchor: Anchor::Anywhere, most_left: u32::MAX, few: None }
     }
 
     fn or(self, other: Self) -> Self {
-        Self { anchor: self.anchor.min(other.anchor), ..Self::new(self.filter.or(&other.filter)) }
+        let anchor = self.anchor.min(other.anchor);
+        Self { anchor, most_left: self.most_left.max(other.most_left), ..Self::new(self.filter.or(&other.filter)) }
     }
 
     /// The first position from `start` on that the filter admits.
@@ -52,24 +55,24 @@ pub fn look_ahead(program: &Program) -> Vec<Outlook> {
     let mut outlooks = vec![Outlook::new(Filter::ALL); steps.len() + 1];
     for index in (0..steps.len()).rev().chain((0..steps.len()).rev()) {
         let at = |target: u32| outlooks[target as usize];
-        let of_set = |set: u32| Outlook::new(program.sets[set as usize].filter);
         let next = outlooks[index + 1];
+        let taking = |filter: Filter, count: u32| Outlook {
+            most_left: next.most_left.saturating_add(count.saturating_mul(2)),
+            ..Outlook::new(filter)
+        };
         outlooks[index] = match steps[index] {
-            Step::Unit(unit) => Outlook::new(Filter::of(&[unit])),
-            Step::Set(set) => of_set(set),
+            Step::Unit(unit) => taking(Filter::of(&[unit]), 1),
+            Step::Set(set) => taking(program.sets[set as usize].filter, 1),
             Step::Greedy(run) | Step::Possessive(run) | Step::Lazy(run) => {
-                if run.min == 0 {
-                    of_set(run.set).or(next)
-                } else {
-                    of_set(run.set)
-                }
+                let taken = taking(program.sets[run.set as usize].filter, run.max);
+                if run.min == 0 { taken.or(next) } else { taken }
             }
             Step::Split { first, second } => at(first).or(at(second)),
             Step::Jump { target } => at(target),
             Step::Loop { body, .. } => at(body).or(next),
             Step::TextStart => Outlook { anchor: Anchor::TextStart, ..next },
             Step::LineStart => Outlook { anchor: next.anchor.max(Anchor::LineStart), ..next },
-            Step::TextEnd => Outlook::new(Filter::END),
+            Step::TextEnd => Outlook { most_left: 0, ..Outlook::new(Filter::END) },
             Step::LineEnd => Outlook::new(Filter::of(&LINE_ENDS).or(&Filter::END)),
             Step::Look { is_wanted: true, after } => {
                 Outlook { filter: next.filter.and(&at(after).filter), ..at(after) }
@@ -123,6 +126,12 @@ impl Start {
 }
 
 impl Program {
+    /// A short pattern that ends with `$` need not look at the start of a long text.
+    #[inline]
+    pub(super) fn earliest_start(&self, text_len: usize) -> usize {
+        text_len.saturating_sub(self.outlooks[0].most_left as usize)
+    }
+
     /// The first position from `start` on that is worth a try.
     #[inline]
     pub(super) fn next_start<U: Unit>(&self, text: &[U], start: usize) -> Option<usize> {

@@ -1,13 +1,11 @@
 //! A pattern as the matcher runs it.
 
-use std::ops::Range;
-
 use quickjs::layout as c;
 
 use super::decode::decode;
 use super::outlook::{Outlook, Start, look_ahead};
 use super::set::CharSet;
-use crate::text::Str;
+use super::simplify;
 
 pub const UNBOUNDED: u32 = i32::MAX as u32;
 
@@ -77,6 +75,18 @@ pub enum Step {
     Match,
 }
 
+impl Step {
+    pub(super) fn map_targets(&mut self, change: impl Fn(u32) -> u32) {
+        match self {
+            Self::Split { first, second } => [*first, *second] = [*first, *second].map(change),
+            Self::Jump { target } | Self::Loop { body: target, .. } | Self::Look { after: target, .. } => {
+                *target = change(*target);
+            }
+            _ => {}
+        }
+    }
+}
+
 /// A repetition of one character, which needs no record of each turn.
 #[derive(Clone, Copy)]
 pub struct Run {
@@ -130,26 +140,11 @@ impl Program {
     /// From the bytecode that the engine makes of a pattern.
     pub fn new(bytecode: &[u8]) -> Self {
         let mut program = decode(bytecode);
+        simplify::remove_needless_checks(&mut program.steps);
         program.outlooks = look_ahead(&program);
-        for (step, next) in program.steps.iter_mut().zip(&program.outlooks[1..]) {
-            if let Step::Greedy(run) = *step
-                && !next.filter.shares_a_unit_with(&program.sets[run.set as usize].filter)
-            {
-                *step = Step::Possessive(run);
-            }
-        }
+        simplify::shorten_jumps(&mut program.steps);
+        simplify::make_possessive(&mut program);
         program.start = Start::of(&program);
         program
-    }
-
-    /// Where the search for the next match starts. It moves past an empty one.
-    #[inline]
-    pub fn resume_after(&self, found: &Range<usize>, text: Str) -> usize {
-        if !found.is_empty() {
-            return found.end;
-        }
-        let is_pair =
-            matches!(text, Str::Utf16(units) if self.flags.is_unicode && super::splits_pair(units, found.end + 1));
-        found.end + 1 + usize::from(is_pair)
     }
 }

@@ -4,10 +4,14 @@ use std::cell::{Cell, OnceCell};
 
 use super::filter::Filter;
 use crate::engine::canonicalize;
+use crate::slot::Shared;
 use crate::text::search::{FewUnits, Unit};
 
 /// Ascending, and each with both of its ends.
 pub type Ranges = [(u32, u32)];
+
+/// The long s and the kelvin sign, under the `i` and `u` flags together.
+pub const FOLDED_TO_ASCII: [u32; 2] = [0x17F, 0x212A];
 
 const MEMO_SIZE: usize = 128;
 
@@ -68,8 +72,9 @@ impl CharSet {
         let wide_units = || ranges.iter().flat_map(|&(low, high)| low.max(0x100)..=high);
         match wide {
             Wide::None => {}
-            _ if folding == Folding::None && !has_surrogates && wide_units().nth(64).is_none() => {
+            _ if !has_surrogates && wide_units().nth(64).is_none() => {
                 wide_units().for_each(|unit| filter.set(unit, true));
+                ranges.iter().for_each(|&range| add_wide_cases(&mut filter, range, folding));
             }
             _ => filter.add_all_wide(),
         }
@@ -129,6 +134,29 @@ impl Lookup {
         memo[character as usize % MEMO_SIZE].set(character << 1 | u32::from(answer));
         answer
     }
+}
+
+/// Admits the units above Latin-1 that fold to one in `range`.
+fn add_wide_cases(filter: &mut Filter, (low, high): (u32, u32), folding: Folding) {
+    /// For each way of folding, the units that it changes, ascending. The folded unit is the upper half of an entry.
+    static CHANGED: [Shared<Vec<u32>>; 2] = [Shared::new(), Shared::new()];
+    let is_unicode = folding == Folding::Unicode;
+    if folding == Folding::None {
+        return;
+    }
+    if high < 0x80 {
+        let folded_to_ascii = FOLDED_TO_ASCII.into_iter().filter(|_| is_unicode);
+        let in_range = folded_to_ascii.filter(|&unit| (low..=high).contains(&canonicalize(unit, true)));
+        return in_range.for_each(|unit| filter.set(unit, true));
+    }
+    let changed = CHANGED[usize::from(is_unicode)].get_or_make(|| {
+        let all = (0x100..=0xFFFF).map(|unit| canonicalize(unit, is_unicode) << 16 | unit);
+        let mut changed: Vec<_> = all.filter(|entry| entry >> 16 != entry & 0xFFFF).collect();
+        changed.sort_unstable();
+        changed
+    });
+    let from_low = &changed[changed.partition_point(|entry| entry >> 16 < low)..];
+    from_low.iter().take_while(|&entry| entry >> 16 <= high).for_each(|entry| filter.set(entry & 0xFFFF, true));
 }
 
 /// Gives each letter the answer of its folded form.

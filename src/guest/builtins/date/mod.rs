@@ -27,6 +27,13 @@ const METHODS: &[(&str, i32, Native)] = &[
     ("getMinutes", 0, |args| local(args, 4)),
     ("getSeconds", 0, |args| local(args, 5)),
     ("getMilliseconds", 0, |args| local(args, 6)),
+    ("getUTCFullYear", 0, |args| read(args, |time| split(time)[0])),
+    ("getUTCMonth", 0, |args| read(args, |time| split(time)[1])),
+    ("getUTCDate", 0, |args| read(args, |time| split(time)[2])),
+    ("getUTCHours", 0, |args| read(args, |time| split(time)[3])),
+    ("getUTCMinutes", 0, |args| read(args, |time| split(time)[4])),
+    ("getUTCSeconds", 0, |args| read(args, |time| split(time)[5])),
+    ("getUTCDay", 0, |args| read(args, calendar::weekday)),
     ("getTimezoneOffset", 0, |args| read(args, |time| -offset_at(time) / 60_000)),
     ("setFullYear", 3, |args| set(args, 0..3)),
     ("setMonth", 2, |args| set(args, 1..3)),
@@ -121,8 +128,7 @@ fn local(args: Args, field: usize) -> Js {
 /// Sets the first of these fields, and as many of the others as there are arguments for.
 fn set(args: Args, fields: std::ops::Range<usize>) -> Js {
     let time = this_time(args.this)?;
-    let mut local =
-        if time.is_nan() { split(0) } else { local_fields(time as i64).0 }.map(|field| field as f64);
+    let mut local = if time.is_nan() { split(0) } else { local_fields(time as i64).0 }.map(|field| field as f64);
     for (argument, field) in fields.clone().enumerate().take(args.all.len().max(1)) {
         local[field] = args[argument].to_number()?;
     }

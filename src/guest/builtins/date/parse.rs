@@ -31,7 +31,9 @@ fn parse_as_json_writes(text: Str) -> Option<f64> {
         let add = |number, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + i64::from(digit - b'0'));
         digits.iter().try_fold(0, add).filter(|number| range.contains(number))
     };
-    let day = days_to_month(number(&[y0, y1, y2, y3], 0..=9999)?, number(&[m0, m1], 1..=12)? - 1) + number(&[d0, d1], 1..=31)? - 1;
+    let day = days_to_month(number(&[y0, y1, y2, y3], 0..=9999)?, number(&[m0, m1], 1..=12)? - 1)
+        + number(&[d0, d1], 1..=31)?
+        - 1;
     let of_day = match *time {
         [] => 0,
         [b'T', h0, h1, b':', m0, m1, b':', s0, s1, ref rest @ ..] => {

@@ -1,5 +1,6 @@
 //! The locale-aware methods of strings, numbers and dates.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::formatter::{Formatter, Recent};
@@ -53,7 +54,12 @@ fn change_case(args: Args, method: &str, plain_method: &str) -> Js {
         .into_iter()
         .next()
         .map_or_else(|| Value::string(region::locale()), |tag| Ok(tag.into()))?;
-    if !helper::query("hasOwnCaseRules", std::slice::from_ref(&locale))?.is_truthy() {
+    #[derive(Default)]
+    struct LastPlainLocale(RefCell<Value>);
+    let last_plain = &engine::session_local::<LastPlainLocale>().0;
+    if last_plain.borrow().is(&locale) || !helper::query("hasOwnCaseRules", std::slice::from_ref(&locale))?.is_truthy()
+    {
+        last_plain.replace(locale);
         return Value::from(text).invoke(plain_method, &[]);
     }
     // No rule looks across white space, so long text goes in pieces that end there.

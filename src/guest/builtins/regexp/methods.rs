@@ -1,9 +1,9 @@
 //! The direct paths of `test`, `match`, `matchAll`, `search` and `split`.
 
+use super::Plain;
 use super::exec::{group_text, result};
-use super::{LastMatch, Plain};
 use crate::engine::{Args, Js, JsString, Value};
-use crate::guest::builtins::strings::take_array;
+use crate::guest::builtins::strings::Elements;
 
 pub fn test(args: Args) -> Option<Js> {
     let input = args[0].as_string()?;
@@ -16,13 +16,12 @@ pub fn match_(args: Args) -> Option<Js> {
     let input = args.this.as_string()?;
     let plain = Plain::of(&args[0])?;
     let last = &mut *plain.state.last.borrow_mut();
-    let program = &plain.pattern.program;
-    if !program.flags.is_global {
+    if !plain.pattern.program.flags.is_global {
         return Some(plain.find_next(last, input).map_or(Ok(Value::NULL), |_| result(&plain.pattern, last, input)));
     }
-    plain.regexp.set_plain_last_index(0);
-    last.find_all(program, input, |last, found| last.values.push(input.substring(found)));
-    Some(if last.values.is_empty() { Ok(Value::NULL) } else { take_array(&mut last.values) })
+    let mut texts = Elements::new();
+    plain.find_all(last, input, |groups| texts.push(input.substring(groups.whole())));
+    Some(if texts.is_empty() { Ok(Value::NULL) } else { texts.finish() })
 }
 
 pub fn match_all(args: Args) -> Option<Js> {
@@ -41,33 +40,23 @@ pub fn search(args: Args) -> Option<Js> {
 
 pub fn split(input: &JsString, separator: &Value, limit: usize) -> Option<Js> {
     let plain = Plain::copyable(separator)?;
-    let last = &mut *plain.state.last.borrow_mut();
-    if limit > 0 {
-        push_parts(&plain, last, input, limit);
-    }
-    last.values.truncate(limit);
-    Some(take_array(&mut last.values))
-}
-
-fn push_parts(plain: &Plain, last: &mut LastMatch, input: &JsString, limit: usize) {
-    let program = &plain.pattern.program;
-    let text = input.units();
-    if text.is_empty() && last.find(program, input, 0, true).is_some() {
-        return;
-    }
+    let len = input.units().len();
+    let mut parts = Elements::new();
     let mut part_start = 0;
-    let mut start = 0;
-    while start < text.len() && last.values.len() < limit {
-        let Some(found) = last.find(program, input, start, false).filter(|found| found.start < text.len()) else {
-            break;
-        };
-        start = program.resume_after(&found, text);
-        if found.end > part_start {
-            last.values.push(input.substring(part_start..found.start));
-            let groups = last.scratch.groups();
-            last.values.extend((1..groups.count()).map(|group| group_text(groups, group, input)));
-            part_start = found.end;
-        }
+    let is_found = limit > 0
+        && plain.state.last.borrow_mut().find_each(&plain.pattern.program, input, 0, false, &mut |groups| {
+            let found = groups.whole();
+            // An empty match at either end of a part splits nothing off.
+            if found.end > part_start && found.start < len {
+                parts.push(input.substring(part_start..found.start));
+                parts.extend((1..groups.count()).map(|group| group_text(groups, group, input)));
+                part_start = found.end;
+            }
+            found.end < len && parts.len() < limit
+        });
+    if len > 0 || !is_found {
+        parts.push(input.substring(part_start..len));
     }
-    last.values.push(input.substring(part_start..text.len()));
+    parts.truncate(limit);
+    Some(parts.finish())
 }

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use crate::engine::{self, Atom, Js, JsString, RegExp, Snapshot, Value};
 use crate::guest::built_in;
-use crate::text::regexp::{Program, Scratch};
+use crate::text::regexp::{Groups, Program, Scratch, Visit};
 pub use methods::split;
 pub use replace::replace;
 
@@ -37,22 +37,20 @@ struct LastMatch {
 }
 
 impl LastMatch {
+    /// The first match from `start` on.
     #[inline]
     fn find(&mut self, program: &Program, input: &JsString, start: usize, is_sticky: bool) -> Option<Range<usize>> {
-        let found = self.scratch.find(program, input.units(), start, is_sticky)?;
-        self.input = Some(input.clone());
-        self.assigned_input = None;
-        Some(found)
+        self.find_each(program, input, start, is_sticky, &mut |_| false).then(|| self.scratch.groups().whole())
     }
 
-    /// Calls `visit` for each match of a global expression.
     #[inline]
-    fn find_all(&mut self, program: &Program, input: &JsString, mut visit: impl FnMut(&mut Self, Range<usize>)) {
-        let mut start = 0;
-        while let Some(found) = self.find(program, input, start, program.flags.is_sticky) {
-            start = program.resume_after(&found, input.units());
-            visit(self, found);
+    fn find_each(&mut self, program: &Program, input: &JsString, start: usize, is_sticky: bool, visit: Visit) -> bool {
+        let is_found = self.scratch.find(program, input.units(), start, is_sticky, visit);
+        if is_found {
+            self.input = Some(input.clone());
+            self.assigned_input = None;
         }
+        is_found
     }
 }
 
@@ -94,6 +92,17 @@ impl<'a> Plain<'a> {
     /// For the methods that copy the expression, by way of `RegExp[Symbol.species]`.
     fn copyable(value: &'a Value) -> Option<Self> {
         Self::of(value).filter(|plain| plain.state.constructor.get().is_some_and(Snapshot::holds))
+    }
+
+    /// Shows `visit` each match of a global expression.
+    #[inline]
+    fn find_all(&self, last: &mut LastMatch, input: &JsString, mut visit: impl FnMut(Groups)) {
+        let program = &self.pattern.program;
+        self.regexp.set_plain_last_index(0);
+        last.find_each(program, input, 0, program.flags.is_sticky, &mut |groups| {
+            visit(groups);
+            true
+        });
     }
 
     /// What `exec` would find, with its effect on `lastIndex`.

@@ -19,8 +19,7 @@ pub fn replace(input: &JsString, search: &Value, replacement: &Value, must_be_gl
 fn each_match(plain: &Plain, input: &JsString, mut visit: impl FnMut(Groups)) {
     let last: &mut LastMatch = &mut plain.state.last.borrow_mut();
     if plain.pattern.program.flags.is_global {
-        plain.regexp.set_plain_last_index(0);
-        last.find_all(&plain.pattern.program, input, |last, _| visit(last.scratch.groups()));
+        plain.find_all(last, input, visit);
     } else if plain.find_next(last, input).is_some() {
         visit(last.scratch.groups());
     }

@@ -1,4 +1,4 @@
-//! `toLowerCase`, `toUpperCase` and `normalize`.
+//! `toLowerCase` and `toUpperCase`.
 
 use std::cell::RefCell;
 
@@ -45,10 +45,7 @@ fn convert<const IS_LOWER: bool>(string: &Value) -> Option<Js> {
 /// `None` unless each unit becomes one, whatever its neighbours are. A capital sigma depends on them.
 fn convert_units<const IS_LOWER: bool>(text: Str) -> Option<Vec<u16>> {
     let mut memo = engine::local::<Memo<IS_LOWER>>().0.borrow_mut();
-    let mut units: Vec<u16> = match text {
-        Str::Latin1(bytes) => bytes.iter().map(|&byte| byte.into()).collect(),
-        Str::Utf16(units) => units.to_vec(),
-    };
+    let mut units = text.to_utf16().into_owned();
     for unit in &mut units {
         // Folds the high byte in, or a script's letters and ASCII would push each other out.
         let entry = &mut memo[usize::from((*unit ^ (*unit >> 3 & 0xE0)) as u8)];
@@ -62,16 +59,4 @@ fn convert_units<const IS_LOWER: bool>(text: Str) -> Option<Vec<u16>> {
         *unit = entry.1;
     }
     Some(units)
-}
-
-/// ASCII is the same in every form, and so is Latin-1 in the composed one.
-pub fn normalize(args: Args) -> Option<Js> {
-    let Str::Latin1(bytes) = args.this.as_string()?.units() else { return None };
-    let form = if args[0].is_undefined() { Str::Latin1(b"NFC") } else { args[0].as_string()?.units() };
-    let is_normal = match form {
-        Str::Latin1(b"NFC") => true,
-        Str::Latin1(b"NFD" | b"NFKC" | b"NFKD") => bytes.is_ascii(),
-        _ => false,
-    };
-    is_normal.then(|| Ok(args.this.clone()))
 }

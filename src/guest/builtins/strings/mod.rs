@@ -3,6 +3,7 @@
 mod buffers;
 mod case;
 mod join;
+mod normalize;
 mod replace;
 mod search;
 mod split;
@@ -11,7 +12,7 @@ mod uri;
 
 use crate::engine::Js;
 use crate::guest::built_in;
-pub use buffers::take_array;
+pub use buffers::Elements;
 pub use replace::Rewrite;
 pub use template::Template;
 
@@ -19,7 +20,7 @@ pub fn install() -> Js<()> {
     let prototype = built_in("String.prototype")?;
     prototype.get("includes")?.accelerate(search::includes);
     prototype.get("indexOf")?.accelerate(search::index_of);
-    prototype.get("normalize")?.accelerate(case::normalize);
+    prototype.get("normalize")?.accelerate(normalize::normalize);
     prototype.get("replace")?.accelerate(|args| replace::replace(args, false));
     prototype.get("replaceAll")?.accelerate(|args| replace::replace(args, true));
     prototype.get("split")?.accelerate(split::split);

@@ -1,7 +1,7 @@
 //! `split`.
 
-use super::buffers::{Buffers, take_array};
-use crate::engine::{self, Args, Js};
+use super::buffers::Elements;
+use crate::engine::{Args, Js};
 use crate::guest::builtins::regexp;
 
 pub fn split(args: Args) -> Option<Js> {
@@ -11,8 +11,7 @@ pub fn split(args: Args) -> Option<Js> {
     let text = input.units();
     let separator = separator.units();
 
-    let buffer = &engine::local::<Buffers>().values;
-    let mut parts = buffer.take();
+    let mut parts = Elements::new();
     if separator.is_empty() {
         parts.extend((0..text.len().min(limit)).map(|index| input.substring(index..index + 1)));
     } else {
@@ -23,7 +22,5 @@ pub fn split(args: Args) -> Option<Js> {
             start = end + separator.len();
         }
     }
-    let array = take_array(&mut parts);
-    buffer.set(parts);
-    Some(array)
+    Some(parts.finish())
 }

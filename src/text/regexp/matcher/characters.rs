@@ -3,7 +3,7 @@
 use super::{Groups, Matcher};
 use crate::engine::canonicalize;
 use crate::text::regexp::outlook::LINE_ENDS;
-use crate::text::regexp::set::CharSet;
+use crate::text::regexp::set::{CharSet, FOLDED_TO_ASCII};
 use crate::text::search::Unit;
 
 impl<'a, U: Unit> Matcher<'a, U> {
@@ -17,9 +17,11 @@ impl<'a, U: Unit> Matcher<'a, U> {
         U::IS_WIDE && self.program.flags.is_unicode
     }
 
+    /// Whether `position` is between the two halves of a character.
     #[inline(always)]
     pub(super) fn splits_pair(&self, position: usize) -> bool {
-        self.has_pairs() && crate::text::regexp::splits_pair(self.text, position)
+        let is_half = |index: usize, half: u32| self.text.get(index).is_some_and(|&unit| unit.into() & 0xFC00 == half);
+        self.has_pairs() && is_half(position, 0xDC00) && is_half(position.wrapping_sub(1), 0xD800)
     }
 
     /// The character at `position`, and its end.
@@ -58,8 +60,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
         const WORD: u128 = 0x07FF_FFFE_87FF_FFFE_03FF_0000_0000_0000;
         self.text.get(position).is_some_and(|&unit| match unit.into() {
             ascii @ ..0x80 => WORD >> ascii & 1 == 1,
-            // The long s and the kelvin sign fold to ASCII.
-            other => folds_unicode && matches!(other, 0x17F | 0x212A),
+            other => folds_unicode && FOLDED_TO_ASCII.contains(&other),
         })
     }
 

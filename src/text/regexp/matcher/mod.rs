@@ -2,19 +2,18 @@
 
 mod characters;
 mod runs;
+mod search;
 
 use std::ops::Range;
 
 use super::program::{Program, Step};
 use crate::slot;
 use crate::text::search::Unit;
-use crate::text::{Str, either_width};
+pub use search::{Groups, Scratch, Visit};
 
 const UNSET: u32 = u32::MAX;
 /// About how many units are looked at between two chances for the scheduler to step in.
 const FUEL: isize = 100_000;
-/// A longer stack gives its memory back after the search.
-const KEPT_FRAMES: usize = 4096;
 
 /// What is left to try, or to undo, when a path fails.
 #[derive(Clone, Copy)]
@@ -43,87 +42,6 @@ enum Frame {
     Barrier,
 }
 
-/// Memory that searches share, and the groups of the last one that succeeded.
-#[derive(Default)]
-pub struct Scratch {
-    stack: Vec<Frame>,
-    slots: Vec<u32>,
-    found: Vec<u32>,
-}
-
-impl Scratch {
-    /// The first match from `start` on, or with `is_sticky` the one at `start`.
-    #[inline]
-    pub fn find(&mut self, program: &Program, text: Str, start: usize, is_sticky: bool) -> Option<Range<usize>> {
-        let found = either_width!(Str, text, units => self.search(program, units, start, is_sticky));
-        self.stack.clear();
-        self.stack.shrink_to(KEPT_FRAMES);
-        let found = found?;
-        self.slots[..2].copy_from_slice(&[found.start as u32, found.end as u32]);
-        self.slots.truncate(2 * program.group_count);
-        std::mem::swap(&mut self.slots, &mut self.found);
-        Some(found)
-    }
-
-    #[inline]
-    pub fn groups(&self) -> Groups<'_> {
-        Groups(&self.found)
-    }
-
-    fn search<U: Unit>(
-        &mut self,
-        program: &Program,
-        text: &[U],
-        mut start: usize,
-        is_sticky: bool,
-    ) -> Option<Range<usize>> {
-        text.get(start..)?;
-        self.slots.resize(program.slot_count, UNSET);
-        let Self { stack, slots, .. } = self;
-        let mut matcher = Matcher { program, text, stack, slots, fuel: FUEL, next_start: 0 };
-        start -= usize::from(matcher.splits_pair(start));
-        loop {
-            if !is_sticky {
-                start = program.next_start(text, start)?;
-            }
-            matcher.next_start = start + 1;
-            if program.outlooks[0].filter.admits(text, start) && !matcher.splits_pair(start) {
-                if program.group_count > 1 {
-                    matcher.slots.fill(UNSET);
-                }
-                if let Some(end) = matcher.run(0, start) {
-                    return Some(start..end);
-                }
-            }
-            if is_sticky {
-                return None;
-            }
-            start = matcher.next_start;
-        }
-    }
-}
-
-/// The start and the end of each group of a match.
-#[derive(Clone, Copy)]
-pub struct Groups<'a>(pub &'a [u32]);
-
-impl Groups<'_> {
-    pub fn count(self) -> usize {
-        self.0.len() / 2
-    }
-
-    pub fn whole(self) -> Range<usize> {
-        self.0[0] as usize..self.0[1] as usize
-    }
-
-    /// `None` for a group that took no part in the match.
-    #[inline]
-    pub fn get(self, group: usize) -> Option<Range<usize>> {
-        let &[start, end] = self.0.get(2 * group..)?.first_chunk()?;
-        (start != UNSET && end != UNSET).then_some(start as usize..end as usize)
-    }
-}
-
 struct Matcher<'a, U> {
     program: &'a Program,
     text: &'a [U],
@@ -135,6 +53,30 @@ struct Matcher<'a, U> {
 }
 
 impl<U: Unit> Matcher<'_, U> {
+    #[inline(always)]
+    fn first_match(&mut self, mut start: usize, is_sticky: bool) -> Option<Range<usize>> {
+        let program = self.program;
+        self.text.get(start..)?;
+        loop {
+            if !is_sticky {
+                start = program.next_start(self.text, start)?;
+            }
+            self.next_start = start + 1;
+            if program.outlooks[0].filter.admits(self.text, start) && !self.splits_pair(start) {
+                if program.group_count > 1 {
+                    self.slots.fill(UNSET);
+                }
+                if let Some(end) = self.run(0, start) {
+                    return Some(start..end);
+                }
+            }
+            if is_sticky {
+                return None;
+            }
+            start = self.next_start;
+        }
+    }
+
     /// Follows the steps from `index` to a `Match`, and returns the position there.
     #[inline(always)]
     fn run(&mut self, mut index: usize, mut position: usize) -> Option<usize> {

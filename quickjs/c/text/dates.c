@@ -1,0 +1,18 @@
+/* `date - other` and `date < other` without the two calls that the standard makes for each date. */
+
+/* Gives a date's time, and takes over the date, if its conversion to a number is the built-in one. */
+static inline bool engine_date_to_number(JSContext *ctx, JSValue value, JSValue *time)
+{
+    JSObject *date = object_of_class(value, JS_CLASS_DATE);
+    JSValueConst prototype = ctx->class_proto[JS_CLASS_DATE];
+    if (!date || date->shape->prop_count > 0 || date->shape->proto != JS_VALUE_GET_OBJ(prototype))
+        return false;
+    JSCFunctionType to_primitive = { .generic = js_date_Symbol_toPrimitive };
+    JSCFunctionType value_of = { .generic = js_date_getTime };
+    if (!is_built_in(own_object(prototype, JS_ATOM_Symbol_toPrimitive), to_primitive) ||
+        !is_built_in(own_object(prototype, JS_ATOM_valueOf), value_of))
+        return false;
+    *time = date->u.object_data;
+    JS_FreeValue(ctx, value);
+    return true;
+}

@@ -1,0 +1,92 @@
+//! Finds one match after another.
+
+use std::ops::Range;
+
+use super::{FUEL, Frame, Matcher, UNSET};
+use crate::text::regexp::Program;
+use crate::text::search::Unit;
+use crate::text::{Str, either_width};
+
+/// A longer stack gives its memory back after the search.
+const KEPT_FRAMES: usize = 4096;
+
+/// Memory that searches share, and the groups of the last one that succeeded.
+#[derive(Default)]
+pub struct Scratch {
+    stack: Vec<Frame>,
+    slots: Vec<u32>,
+    found: Vec<u32>,
+}
+
+impl Scratch {
+    /// Shows `visit` the matches from `start` on, for as long as it returns true, and tells whether there was one. With
+    /// `is_sticky`, each must start where the one before it ended.
+    #[inline]
+    pub fn find(&mut self, program: &Program, text: Str, start: usize, is_sticky: bool, visit: Visit) -> bool {
+        self.slots.resize(program.slot_count, UNSET);
+        let is_found = either_width!(Str, text, units => self.search(program, units, start, is_sticky, visit));
+        self.stack.shrink_to(KEPT_FRAMES);
+        is_found
+    }
+
+    #[inline]
+    pub fn groups(&self) -> Groups<'_> {
+        Groups(&self.found)
+    }
+
+    fn search<U: Unit>(
+        &mut self,
+        program: &Program,
+        text: &[U],
+        mut start: usize,
+        is_sticky: bool,
+        visit: Visit,
+    ) -> bool {
+        let Self { stack, slots, found } = self;
+        let mut matcher = Matcher { program, text, stack, slots, fuel: FUEL, next_start: 0 };
+        start -= usize::from(matcher.splits_pair(start));
+        if !is_sticky {
+            start = start.max(program.earliest_start(text.len()));
+        }
+        let mut is_found = false;
+        while let Some(whole) = matcher.first_match(start, is_sticky) {
+            is_found = true;
+            matcher.stack.clear();
+            found.clear();
+            found.extend([whole.start as u32, whole.end as u32]);
+            if program.group_count > 1 {
+                found.extend_from_slice(&matcher.slots[2..2 * program.group_count]);
+            }
+            if !visit(Groups(found)) {
+                break;
+            }
+            start = whole.end + usize::from(whole.is_empty());
+            start += usize::from(matcher.splits_pair(start));
+            matcher.burn(8);
+        }
+        is_found
+    }
+}
+
+pub type Visit<'a> = &'a mut dyn FnMut(Groups) -> bool;
+
+/// The start and the end of each group of a match.
+#[derive(Clone, Copy)]
+pub struct Groups<'a>(pub &'a [u32]);
+
+impl Groups<'_> {
+    pub fn count(self) -> usize {
+        self.0.len() / 2
+    }
+
+    pub fn whole(self) -> Range<usize> {
+        self.0[0] as usize..self.0[1] as usize
+    }
+
+    /// `None` for a group that took no part in the match.
+    #[inline]
+    pub fn get(self, group: usize) -> Option<Range<usize>> {
+        let &[start, end] = self.0.get(2 * group..)?.first_chunk()?;
+        (start != UNSET && end != UNSET).then_some(start as usize..end as usize)
+    }
+}
