@@ -1,7 +1,7 @@
 // Random sequences of operations on objects. Each runs several times, since shapes are remembered when they come again.
 import { expect, test } from 'vitest';
 import { output } from '../support/api.mjs';
-import { seeded, times } from '../support/oracle.mjs';
+import { expectSameAsV8, seeded, times } from '../support/oracle.mjs';
 import { expectSameWhenTampered, TAMPERINGS } from '../support/tampering.mjs';
 
 const random = seeded(22);
@@ -134,3 +134,38 @@ test('closures have the properties that V8 gives them', () =>
       '({ m(a) {} }).m',
     ],
   ));
+
+test('structuredClone copies plain data, and keeps what is shared shared', () => {
+  const probe = (steps) => {
+    const made = [{}];
+    for (const [kind, holder, member, key] of steps) {
+      const fresh = [{}, [], new Date(key), 'text', made[member % made.length], new Map(), Object.freeze({ a: 1 })][
+        kind
+      ];
+      const target = made[holder % made.length];
+      if (Array.isArray(target)) target.push(fresh);
+      else target[['a', 'b', 7, 'c', 'd', 'e'][key]] = fresh;
+      if (kind < 2) made.push(fresh);
+    }
+    const root = made[0];
+    made.length = 0;
+    // Objects are numbered as they are met, so a copy that shared one with its source would show.
+    const seen = new Map();
+    const show = (shown) => {
+      if (typeof shown !== 'object') return shown;
+      if (seen.has(shown)) return `#${seen.get(shown)}`;
+      seen.set(shown, seen.size);
+      return [
+        shown.constructor.name,
+        shown.getTime?.(),
+        Object.entries(shown).map(([key, inner]) => [key, show(inner)]),
+      ];
+    };
+    return show([structuredClone(root), root]);
+  };
+  const step = () => [random.int(random.int(30) ? 5 : 7), random.int(9), random.int(9), random.int(6)];
+  return expectSameAsV8(
+    probe,
+    times(500, () => random.list(20, step)),
+  );
+});

@@ -8,6 +8,7 @@ export const TAMPERINGS = [
   '',
   'Array.prototype[1] = "inherited"',
   'Array.prototype.push("inherited")',
+  'Object.prototype[2] = "inherited"',
   'Object.prototype.b = "inherited"',
   'Object.defineProperty(Object.prototype, "c", { set(value) { note("set c") }, get: () => "got" })',
   'Object.defineProperty(Object.prototype, "d", { value: "fixed" })',

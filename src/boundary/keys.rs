@@ -9,6 +9,8 @@ use crate::engine::Atom;
 /// Past these, objects are being used as dictionaries, and remembering their keys gains nothing.
 const MAX_KEYS: usize = 4096;
 const MAX_SEQUENCE: usize = 256;
+/// In units of the document. A shorter one has too few objects to repay remembering their keys.
+const WORTH_REMEMBERING_FROM: usize = 1024;
 
 /// A sequence's last key.
 struct Key<'a, U> {
@@ -35,12 +37,14 @@ pub struct Keys<'a, U> {
     pub sequences: Sequences,
     keys: Vec<Key<'a, U>>,
     children: FxHashMap<(Sequence, &'a [U]), Sequence>,
+    max_keys: usize,
 }
 
 impl<'a, U: Unit> Keys<'a, U> {
-    pub fn new() -> Self {
+    pub fn for_document(len: usize) -> Self {
         let keys = vec![Key { written: &[], predicted: [EMPTY; 2] }];
-        Self { sequences: Sequences::new(), keys, children: FxHashMap::default() }
+        let max_keys = if len >= WORTH_REMEMBERING_FROM { MAX_KEYS } else { 0 };
+        Self { sequences: Sequences::new(), keys, children: FxHashMap::default(), max_keys }
     }
 
     /// If `rest` starts with the predicted key, the longer sequence and the length of the key as written.
@@ -56,7 +60,9 @@ impl<'a, U: Unit> Keys<'a, U> {
         let parent = after.sequence();
         let next = match self.children.get(&(parent, written)) {
             Some(&known) => known,
-            None if self.keys.len() >= MAX_KEYS || self.sequences.len_of(parent) >= MAX_SEQUENCE => return Err(atom),
+            None if self.keys.len() >= self.max_keys || self.sequences.len_of(parent) >= MAX_SEQUENCE => {
+                return Err(atom);
+            }
             None => {
                 self.keys.push(Key { written, predicted: [EMPTY; 2] });
                 *self.children.entry((parent, written)).or_insert(self.sequences.extend(parent, atom))

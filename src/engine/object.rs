@@ -10,6 +10,11 @@ use super::layout::Class;
 use super::runtime::{context, engine};
 use super::value::{ErrorType, Js, Thrown, Value, status, throw};
 
+// From quickjs/c/objects/cloning.c.
+unsafe extern "C" {
+    fn engine_clone_plain_data(context: *mut qjs::JSContext, value: qjs::JSValue) -> qjs::JSValue;
+}
+
 /// An interned property key.
 pub struct Atom(qjs::JSAtom, PhantomData<*const ()>);
 
@@ -109,6 +114,13 @@ impl Value {
     pub fn date(time: f64) -> Js {
         // SAFETY: it takes a plain number.
         unsafe { Self::returned(qjs::JS_NewDate(context(), time)) }
+    }
+
+    /// A deep copy of a value that is only plain objects, arrays, dates and primitives. It runs no guest code.
+    pub fn clone_plain_data(&self) -> Option<Self> {
+        // SAFETY: see above. The copy comes as a new reference.
+        let copy = unsafe { Self::from_raw(engine_clone_plain_data(context(), self.0)) };
+        (!copy.is_undefined()).then_some(copy)
     }
 
     pub fn to_object(&self) -> Js {

@@ -6,6 +6,7 @@ use std::ffi::{c_char, c_int, c_void};
 use std::ptr::null_mut;
 
 use quickjs as qjs;
+use rustc_hash::FxHashMap;
 
 use super::function::Native;
 use super::originals::Originals;
@@ -14,7 +15,7 @@ use super::{layout, memory, promise};
 use crate::slot;
 
 /// One leaked value of each type.
-type Locals = RefCell<Vec<(TypeId, *const ())>>;
+type Locals = RefCell<FxHashMap<TypeId, *const ()>>;
 
 /// Lives in the slot's heap, and so in its image.
 pub(super) struct Engine {
@@ -168,10 +169,10 @@ pub fn session_local<T: Default + 'static>() -> &'static T {
 }
 
 fn find_or_make<T: Default + 'static>(locals: &Locals) -> &'static T {
-    let known = locals.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|&(_, local)| local);
+    let known = locals.borrow().get(&TypeId::of::<T>()).copied();
     let local = known.unwrap_or_else(|| {
         let local = Box::into_raw(Box::<T>::default()).cast_const().cast();
-        locals.borrow_mut().push((TypeId::of::<T>(), local));
+        locals.borrow_mut().insert(TypeId::of::<T>(), local);
         local
     });
     // SAFETY: it is a leaked `T`, and outlives all inside code.

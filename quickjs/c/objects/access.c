@@ -6,12 +6,27 @@ static inline int JS_ToBoolFree(JSContext *ctx, JSValue value)
     return likely(JS_VALUE_GET_TAG(value) == JS_TAG_BOOL) ? JS_VALUE_GET_INT(value) : js_to_bool_slow(ctx, value);
 }
 
+/* After a sort, neighbours in an array lie anywhere in memory. A loop has them fetched this many turns early. */
+#define LOOK_AHEAD 8
+
+static inline void prefetch_value(JSValueConst value)
+{
+#ifdef __GNUC__
+    if (JS_IsObject(value)) {
+        __builtin_prefetch(js_rc(JS_VALUE_GET_PTR(value)));
+        __builtin_prefetch(JS_VALUE_GET_OBJ(value) + 1);
+    }
+#endif
+}
+
 static inline bool read_dense_element(JSValueConst value, int64_t index, JSValue *element)
 {
     JSObject *array = object_of_class(value, JS_CLASS_ARRAY);
     if (unlikely(!array || (uint64_t)index >= array->u.array.count))
         return false;
     *element = js_dup(array->u.array.u.values[index]);
+    if (index + LOOK_AHEAD < array->u.array.count)
+        prefetch_value(array->u.array.u.values[index + LOOK_AHEAD]);
     return true;
 }
 

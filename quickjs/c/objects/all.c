@@ -10,6 +10,7 @@
 #include "holes.c"
 #include "access.c"
 #include "copying.c"
+#include "cloning.c"
 #include "enumeration.c"
 #include "iteration.c"
 #include "array-methods.c"

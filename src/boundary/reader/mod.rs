@@ -80,7 +80,7 @@ impl<'a, U: Unit> Reader<'a, U> {
         let tokens = Tokens::new(text, is_utf8);
         let mut reader = Self {
             tokens,
-            keys: Keys::new(),
+            keys: Keys::for_document(text.len()),
             strings: Strings::for_document(text.len()),
             stack: Vec::with_capacity(32),
             levels_left: max_depth,
@@ -171,7 +171,14 @@ impl<'a, U: Unit> Reader<'a, U> {
     }
 
     fn key(&mut self) -> Result<Atom, Halt> {
-        Ok(Atom::from_value(&Value::text(self.tokens.string()?)?)?)
+        let key = self.tokens.string()?;
+        // A name that the engine knows is found without making a string of it.
+        if let Str::Latin1(bytes) = key
+            && let Some(name) = bytes.is_ascii().then(|| str::from_utf8(bytes).ok()).flatten()
+        {
+            return Ok(Atom::new(name));
+        }
+        Ok(Atom::from_value(&Value::text(key)?)?)
     }
 
     /// Reads the rest of an object whose keys are not remembered, from after `key`.

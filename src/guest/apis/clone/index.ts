@@ -2,7 +2,11 @@
 // cause and the buffers that views share, so this goes by the engine's own classes.
 import { coded, defineHidden } from '../../define';
 
-declare const native: { classOf(value: object): string };
+declare const native: {
+  classOf(value: object): string;
+  /** A deep copy, or `undefined` unless the value is only plain objects, arrays, dates and primitives. */
+  clonePlainData(value: unknown): unknown;
+};
 
 type Dictionary = Record<string, unknown>;
 type View = new (buffer: ArrayBuffer, offset: number, length: number) => object;
@@ -93,7 +97,7 @@ function structuredClone(root: unknown, options: { transfer?: Iterable<ArrayBuff
     }
     return copy;
   };
-  const result = clone(root);
+  const result = native.clonePlainData(root) ?? clone(root);
   for (const buffer of transferred) buffer.transfer(0);
   return result;
 }

@@ -1,9 +1,11 @@
 //! `sort` and `toSorted`, in V8's order.
 
-use super::sort_keys::SortKeys;
-use super::timsort;
-use crate::engine::{self, Args, Atom, ErrorType, Js, Value, throw};
+use super::{sort_keys, timsort};
+use crate::engine::{self, Args, Atom, ErrorType, Js, JsString, Value, throw};
 use crate::guest::built_in;
+
+/// A length says little of how many elements there are, so room for more than these is made as they are found.
+const PRESIZED_MAX: u64 = 1 << 14;
 
 pub fn install() -> Js<()> {
     built_in("Array.prototype")?.define_methods(&[("sort", 1, sort), ("toSorted", 1, to_sorted)])?;
@@ -30,15 +32,16 @@ fn sorted(mut values: Vec<Value>, comparator: &Value) -> Js<Vec<Value>> {
     let len = values.len();
     values.retain(|value| !value.is_undefined());
     let mut order: Vec<u32> = (0..values.len() as u32).collect();
-    if let Some(keys) = SortKeys::of(&values, comparator)? {
-        timsort::sort(&mut order, |left, right| Js::Ok(keys.is_less(left as usize, right as usize)))?;
+    if let Some(by_keys) = sort_keys::order_of(&values, comparator)? {
+        order = by_keys;
     } else if !comparator.is_undefined() {
         timsort::sort(&mut order, |left, right| {
             Ok(compare(comparator, &values[left as usize], &values[right as usize])? < 0.0)
         })?;
     } else if values.len() > 1 {
         let texts = values.iter().map(Value::to_string).collect::<Js<Vec<_>>>()?;
-        order.sort_by(|&left, &right| texts[left as usize].units().compare(texts[right as usize].units()));
+        let units: Vec<_> = texts.iter().map(JsString::units).collect();
+        order.sort_by(|&left, &right| units[left as usize].compare(units[right as usize]));
     }
     let mut sorted: Vec<_> = order.into_iter().map(|index| std::mem::take(&mut values[index as usize])).collect();
     sorted.resize(len, Value::UNDEFINED);
@@ -51,7 +54,10 @@ fn sort(args: Args) -> Js {
     if len < 2 {
         return Ok(array);
     }
-    let values = (0..len).filter_map(|index| array.present_element(index).transpose()).collect::<Js<Vec<_>>>()?;
+    let mut values = Vec::with_capacity(len.min(PRESIZED_MAX) as usize);
+    for index in 0..len {
+        values.extend(array.present_element(index)?);
+    }
     let present = values.len() as u64;
     sorted(values, &args[0])?.into_iter().zip(0..).try_for_each(|(value, index)| array.set_index(index, value))?;
     (present..len).try_for_each(|hole| array.delete(&Atom::from_value(&(hole as f64).into())?))?;

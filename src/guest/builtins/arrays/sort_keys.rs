@@ -17,27 +17,31 @@ fn subtractions(comparator: &Value) -> Js<Option<Vec<Subtraction>>> {
     Ok(is_short.then(|| Subtraction::all_in(&source.units().to_utf8())).flatten())
 }
 
-fn column(values: &[Value], Subtraction { path, is_descending }: &Subtraction) -> Option<Vec<f64>> {
-    let path: Vec<_> = path.iter().map(|key| Atom::new(key)).collect();
-    let key = |value: &Value| path.iter().try_fold(value.clone(), |object, key| object.own_data(key))?.as_number();
-    values.iter().map(|value| key(value).map(|key| if *is_descending { -key } else { key })).collect()
+/// An integer that is ordered as the number is. NaN has none, since it makes a comparator inconsistent.
+fn rank(number: f64) -> Option<i64> {
+    // Adding zero makes -0 equal to 0.
+    let bits = (number + 0.0).to_bits() as i64;
+    (!number.is_nan()).then_some(if bits < 0 { bits ^ i64::MAX } else { bits })
 }
 
-/// For each subtraction, a key for each value.
-pub struct SortKeys(Vec<Vec<f64>>);
+fn ranks(values: &[Value], Subtraction { path, is_descending }: &Subtraction) -> Option<Vec<i64>> {
+    let path: Vec<_> = path.iter().map(|key| Atom::new(key)).collect();
+    let key = |value: &Value| path.iter().try_fold(value.clone(), |object, key| object.own_data(key))?.as_number();
+    values.iter().map(|value| key(value).and_then(|key| rank(if *is_descending { -key } else { key }))).collect()
+}
 
-impl SortKeys {
-    pub fn of(values: &[Value], comparator: &Value) -> Js<Option<Self>> {
-        if values.len() < MIN_VALUES {
-            return Ok(None);
-        }
-        let columns = |all: Vec<_>| all.iter().map(|subtraction| column(values, subtraction)).collect();
-        Ok(subtractions(comparator)?.and_then(columns).map(Self))
+/// The indexes of `values` in sorted order, if the comparator only subtracts their numbers.
+pub fn order_of(values: &[Value], comparator: &Value) -> Js<Option<Vec<u32>>> {
+    if values.len() < MIN_VALUES {
+        return Ok(None);
     }
-
-    /// Whether the comparator's result would be negative. `||` passes over both 0 and NaN.
-    pub fn is_less(&self, left: usize, right: usize) -> bool {
-        let mut differences = self.0.iter().map(|keys| keys[left] - keys[right]);
-        differences.find(|difference| difference.abs() > 0.0).is_some_and(f64::is_sign_negative)
+    let Some(subtractions) = subtractions(comparator)? else { return Ok(None) };
+    let mut order: Vec<(i64, u32)> = (0..values.len() as u32).map(|index| (0, index)).collect();
+    // The comparator is consistent, so any stable sort gives V8's order. The last pass is by the first key.
+    for subtraction in subtractions.iter().rev() {
+        let Some(ranks) = ranks(values, subtraction) else { return Ok(None) };
+        order.iter_mut().for_each(|(rank, index)| *rank = ranks[*index as usize]);
+        order.sort_by_key(|&(rank, _)| rank);
     }
+    Ok(Some(order.into_iter().map(|(_, index)| index).collect()))
 }
