@@ -87,14 +87,15 @@ test('documents cross the boundary as JSON.parse and JSON.stringify have them', 
 });
 
 test("the guest's JSON.parse accepts and refuses what V8's does", () => {
-  const texts = times(4000, () => damaged(document(3)));
+  // Only a long text has its keys remembered.
+  const texts = times(4000, (index) => ' '.repeat(index % 2 ? 1024 : 0) + damaged(document(3)));
   // Node 22 added the line and column to the messages.
   return expectSameAsV8((text) => JSON.stringify(JSON.parse(text)), texts, { messages: nodeMajor >= 24 });
 });
 
 test('objects that were read can be changed like any others', () => {
   const probe = (text) => {
-    const rows = JSON.parse(`[${Array(4).fill(`{"a":1,"b":${text},"c":3}`)}]`);
+    const rows = JSON.parse(`[${Array(4).fill(`{"a":1,"b":${text},"c":3}`)}]`.padEnd(1024));
     delete rows[1].a;
     rows[2].d = 4;
     Object.defineProperty(rows[3], 'c', { enumerable: false });
