@@ -28,8 +28,8 @@ const ROWS = {
   ],
   'Size of a URL': [['new URL("http://a/" + "x".repeat(2 ** 20))', fails('RangeError', '1048576')]],
   'Memory for the same data': [
-    ['return /^.+$/.test("x".repeat(1e6))', true],
-    ['return /^.+$/.test("x".repeat(1e7))', expect.objectContaining({ kind: 'memory' })],
+    ['return Array(1e6).fill(0).length', 1e6, { memoryLimitMb: 32 }],
+    ['return Array(3e6).fill(0).length', expect.objectContaining({ kind: 'memory' }), { memoryLimitMb: 32 }],
   ],
   'Assigning to a call, as in `if (f() = 1)`': [['if (false) String() = 1', refused]],
   'Wording of uncommon errors': [
@@ -44,12 +44,6 @@ const ROWS = {
   ],
   '`caller` and `arguments` of a function': [
     ['function f() { return typeof f.caller + typeof f.arguments } return f()', 'undefinedundefined'],
-  ],
-  'Leaving a `for await` over `yield*`': [
-    [
-      'let ticks = 0, isDone; (async () => { for await (const x of (async function* () { yield* [1] })()) break; isDone = true })(); while (!isDone) await ticks++; return ticks',
-      7,
-    ],
   ],
   "The zone's name in `Date#toString`": [
     [

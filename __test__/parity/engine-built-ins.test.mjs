@@ -35,6 +35,16 @@ test('017: a plain iterator is closed when a promise from it rejects', async () 
     ]);
 });
 
+test('018: leaving a loop over `yield*` takes as many microtasks as on V8', () =>
+  expectSameResults(
+    ['[1]', '(async function* () { yield 1 })()', '{ [Symbol.asyncIterator]: () => ({ next: () => ({}) }) }'].map(
+      (inner) => `let ticks = 0, isDone;
+      (async () => { for await (const x of (async function* () { yield* ${inner} })()) break; isDone = true })();
+      while (!isDone) await ticks++;
+      return ticks`,
+    ),
+  ));
+
 test('040: long joined strings compare by their text', () =>
   expectSameValues(
     pairs(
@@ -64,6 +74,9 @@ test('043, 044, 045: HTML methods, Hangul, and the text of built-ins', () =>
     '["\\uac00\\u11a7", "\\u1100\\u1161\\u11a7", "\\uac00\\u11a8"].map((text) => text.normalize())',
     '[Math.max, Array, (() => {}).bind(), new Proxy(Array, {})].map((f) => Function.prototype.toString.call(f))',
   ]));
+
+test('046: `+=` reads its variable first', () =>
+  expectSameResults(['var text = "a", o = { toString: () => (text = "z", "b") }; text += o; return text']));
 
 test('050: BigInts compare with numbers', () => {
   const signed = (values) => values.flatMap((value) => [value, `-${value}`]);
@@ -145,6 +158,45 @@ test('064, 066: joining arrays', () =>
     '[[1234.5, [6789]].toLocaleString("de"), Float64Array.of(0.5).toLocaleString("en", { style: "percent" })]',
     'Object.defineProperty(Uint8Array.of(1, 2), "length", { value: 1 }).toLocaleString()',
     'Uint8Array.prototype.toLocaleString.call([1])',
+  ]));
+
+test('067: a proxy that traps `defineProperty` can change an array', () =>
+  expectSameValues([
+    'var a = new Proxy([1, 2], { defineProperty: Reflect.defineProperty }); a.pop(); a.push(3, 4); a.shift(); [...a]',
+    ...[true, false].map(
+      (writable) =>
+        `Reflect.defineProperty(new Proxy([], { defineProperty: () => true }), "length", { writable: ${writable} })`,
+    ),
+  ]));
+
+const closings = (
+  use,
+  next,
+) => `var closed = 0, it = { [Symbol.iterator]: () => it, next() { ${next} }, return() { closed++ } };
+  try { ${use} } catch {} closed`;
+
+test('068: an iterator that has thrown is not closed', () =>
+  expectSameValues(
+    ['[...it]', 'Array.from(it)', 'Uint8Array.from(it)', 'new Map(it)', 'new Set(it)', 'new AggregateError(it)'].map(
+      (use) => closings(use, 'throw 1'),
+    ),
+  ));
+
+onNode24('069: groupBy', () =>
+  expectSameValues(
+    ['Object', 'Map'].flatMap((holder) => [
+      `"use strict"; var seen; ${holder}.groupBy([1], function () { seen = typeof this }); seen`,
+      `var count = 0; ${holder}.groupBy([1], () => ({ toString: () => ++count })); count`,
+      closings(`${holder}.groupBy(it, () => null.a)`, 'return {}'),
+    ]),
+  ),
+);
+
+test('072: Array.from asks for the iterator once', () =>
+  expectSameValues([
+    'var count = 0; Array.from({ get [Symbol.iterator]() { count++; return [].values } }); count',
+    'Array.from({ length: 1, [Symbol.iterator]: null })',
+    'Array.from({ [Symbol.iterator]: 1 })',
   ]));
 
 test('070, 071: typed arrays', () =>

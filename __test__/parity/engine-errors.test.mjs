@@ -43,8 +43,6 @@ test.each([
   'o.n.toPrecision(0)',
   'o.s.repeat(-1)',
   'o.a.find()',
-  'o.a.map({})',
-  'o.a.some("a")',
   'new Set(5)',
   'BigInt("1.5")',
   'BigInt(1.5)',
@@ -59,6 +57,8 @@ test
   .each([
     'o.x[o.s] += 1',
     'o.z[0]++',
+  'o.a.map({})',
+  'o.a.some("a")',
     'o.f`a`.g`b`',
     'for (const x of o.n);',
     '[...o.a, ...o.n]',

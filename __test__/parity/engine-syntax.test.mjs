@@ -178,3 +178,25 @@ test('025: `new Function` wants its parameters and its body each whole', () =>
     'String(Function())',
     '[...(function* () {}).constructor("a", "yield a")(1)]',
   ]));
+
+test('026: a function in a block is the same function after it', () =>
+  expectSameResults([
+    '{ function f() {} f.cache = 1 } return f.cache',
+    '{ f = 1; function f() {} f = 2 } return f',
+    '{ function f() { return 1 } function f() { return 2 } } return f()',
+    'const all = []; for (const x of [1, 0]) { if (x) function f() { return 1 } else function f() { return 2 } all.push(f()) } return all',
+  ]));
+
+test('027: assigning to a constant, before and after its declaration', () =>
+  expectSameResults(
+    ['x = 1', 'x++', '[x] = [1]', '(() => (x = 1))()', 'eval("x = 1")', 'with ({}) x = 1'].flatMap((write) => [
+      `${write}; const x = 2`,
+      `const x = 2; ${write}`,
+    ]),
+  ));
+
+test('028, 029: an optional call inside `with`, and the value of a `catch` clause', () =>
+  expectSameValues([
+    'var o = { f() { return this === o }, g: null }; with (o) [f?.(), g?.()]',
+    'try { 1; throw 0 } catch {}',
+  ]));

@@ -144,6 +144,9 @@ const RULES = {
     (a) => a.visit(a.one('find', 'findIndex', 'findLast', 'some', 'every'), 'test'),
     (a) => a.visit(a.one('reduce', 'reduceRight'), 'number', ', 0'),
     (a) => `log(${a.number})`,
+    (a) => `({ valueOf: ${a.callback('number')} } ${a.one('-', '*', '<', '|')} ${a.number})`,
+    (a) => a.one(`map.get(${a.scalar})`, 'map.size'),
+    (a) => `${a.object}.method?.(${a.number})`,
     (a) => a.call('plain') ?? a.number,
     (a) => (a.scope.isAsync ? `(await ${a.call('async') ?? a.number})` : a.number),
     (a) => (a.scope.isGenerator ? `(yield ${a.number})` : a.number),
@@ -157,6 +160,10 @@ const RULES = {
     (a) => `${a.string}.${a.one('toUpperCase', 'trim')}()`,
     (a) => `JSON.stringify([${a[a.one('array', 'object', 'scalar')]}]).slice(0, 90)`,
     (a) => `(typeof ${a.number})`,
+    (a) =>
+      `${a.string}.slice(0, 20).${a.one('replace', 'replaceAll')}(${a.one('/\\w/g', "'b'", '/(\\d)|$/g')}, ${a.one("'$&$1'", a.callback('number'))})`,
+    (a) => `${a.string}.${a.one('padStart', 'padEnd')}(${a.number} & 15, ${a.string})`,
+    (a) => `(+${a.number}).${a.one('toFixed(2)', 'toString(16)', 'toPrecision(3)')}`,
   ],
   bigint: [
     (a) => `BigInt.asIntN(${a.one(32, 64, 90)}, ${a.bigint} ${a.one(...'+-*/%&|^')} ${a.bigint})`,
@@ -175,6 +182,9 @@ const RULES = {
     (a) => `[...new Set(${a.array})]`,
     (a) => a.visit('map', 'number'),
     (a) => a.visit('filter', 'test'),
+    (a) => `${a.visit('flatMap', 'array')}.slice(0, 8)`,
+    (a) => `${a.string}.split(${a.one("''", "','", '/\\s+/')}, 8)`,
+    (a) => `Array.from(${a.one('map.values()', `counter(${a.number})`, a.array)}, ${a.callback('number')})`,
   ],
   object: [
     (a) => `({ ${a.key}: ${a.number}, [${a.one('log("q")', '1')}]: ${a.scalar} })`,
@@ -182,6 +192,8 @@ const RULES = {
     (a) => `({ q: 1, get p() { return (${a.callback('number')})(this.q, delete this.r); }, r: 2 })`,
     (a) => `({ __proto__: ${a.object}, ${a.key}: ${a.number} })`,
     (a) => `Object.assign({}, ${a.object}, ${a.object})`,
+    (a) => `Object.fromEntries(Object.entries(${a.object}))`,
+    (a) => `({ p: ${a.number}, method(value) { return log(this.p++) - value; } })`,
     (a) => a.call('class') ?? a.object,
   ],
 };

@@ -79,6 +79,18 @@ export async function harness(programs, rounds) {
     log,
     LONG,
     input: (kind) => (isOdd && below(2) ? pick(MAKERS[kind]) : MAKERS[kind][0])(),
+    /** An iterator of three numbers that logs when it is closed, and throws in place of `failing`. */
+    counter: (failing) => ({
+      count: 0,
+      [Symbol.iterator]() {
+        return this;
+      },
+      next() {
+        if (this.count === failing) throw new URIError();
+        return { value: this.count, done: this.count++ === 3 };
+      },
+      return: () => log({}),
+    }),
     /** Loops ask this, and functions that could recurse call `spend`. So every program ends. */
     more: () => fuel-- > 0,
     spend() {

@@ -25,9 +25,9 @@ export function programOf(seed) {
   const { name, kinds, form } = scope.functions.at(-1);
   const call = `${name}(${kinds.map((kind) => `input('${kind}')`).join(', ')})`;
   return [
-    `(function (tools) { ${random.int(3) ? '' : "'use strict'; "}const { log, input, more, spend, later, start, LONG } = tools;`,
+    `(function (tools) { ${random.int(3) ? '' : "'use strict'; "}const { log, input, more, spend, later, start, counter, LONG } = tools;`,
     `let ${variables.join(', ')};`,
-    `const shared = ${scope.variable('object')};`,
+    `const shared = ${scope.variable('object')}, map = new Map([[1, 2]]);`,
     ...(random.int(3) ? [] : [`${scope.variable('object')} = Object.create(shared);`]),
     ...helper,
     ...main,

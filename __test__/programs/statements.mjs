@@ -26,7 +26,7 @@ function loop(a, depth, head, end = '}') {
 function destructuring(a, target) {
   const [first, second] = [a.number, a.number];
   if (a.one(true, false)) {
-    const value = a.call('generator') ?? a.array;
+    const value = iterable(a, false);
     return `[${target('number')} = ${first}, ${a.one('', ', ')}${target('number')}${a.one(true, false) ? '' : `, ...${target('array')}`}] = ${value}`;
   }
   const value = a.object;
@@ -54,6 +54,7 @@ const SIMPLE = [
   (a) => `${a.array}.length = ${a.number} & 7;`,
   (a) => (a.one(true, false) ? `delete ${a.object}.${a.key};` : `delete ${a.array}[${a.index}];`),
   (a) => `Object.setPrototypeOf(${a.object}, { ${a.key}: ${a.number} });`,
+  (a) => a.one(`map.set(${a.scalar}, ${a.number});`, `map.delete(${a.scalar});`),
   (a) => `shared.${a.key} = ${a.number};`,
   (a) => `let ${destructuring(a, (kind) => a.scope.declare(kind))};`,
   (a) => `(${destructuring(a, (kind) => a.target(kind))});`,
@@ -62,12 +63,18 @@ const SIMPLE = [
   (a) => `if (${a.test}) ${a.one(...a.scope.jumps, `return ${a.number}`)};`,
   (a) => `if (${a.test}) ${a.one(...a.scope.jumps, `throw ${a.scalar}`)};`,
   (a) => (a.scope.isGenerator ? `log(yield${a.one(` ${a.number}`, `* ${delegate(a)}`)});` : `log(${a.number});`),
-  (a) => (a.scope.isAsync ? `log(await ${a.number});` : `${a.visit('forEach', 'number')};`),
+  (a) =>
+    a.scope.isAsync
+      ? `log(await ${a.one('', '', 'Promise.resolve', 'Promise.reject')}(${a.number}));`
+      : `${a.visit('forEach', 'number')};`,
   (a) => `start(${a.call('async') ?? `Promise.resolve(${a.number})`});`,
 ];
 
-const iterable = (a, isAsync = a.scope.isAsync) =>
-  (isAsync && a.call('asyncGenerator')) || (a.one(true, false) && a.call('generator')) || a.array;
+/** Against the standard, Node 24's `for await` closes a plain iterator that has thrown, so it gets no `counter`. */
+function iterable(a, isAsync = a.scope.isAsync) {
+  const generated = (isAsync && a.call('asyncGenerator')) || (a.one(true, false) && a.call('generator'));
+  return generated || a.one(a.array, a.array, 'map.keys()', isAsync ? a.array : `counter(${a.number})`);
+}
 
 /** Node 20 follows an older standard when an async generator delegates to an iterator that has no `throw`. */
 const delegate = (a) =>

@@ -36,7 +36,7 @@ use position::OffsetMap;
 pub use position::{PositionMap, code_frame, locate};
 pub use problem::NO_ENTRY;
 use problem::Problem;
-pub use sites::{Operation, Site, Sites};
+pub use sites::{Site, Sites};
 pub use typescript::warm_up;
 
 #[napi(string_enum = "lowercase")]
@@ -88,7 +88,7 @@ pub fn prepare(source: &str, language: Language, form: Form) -> Result<Prepared,
     let allocator = Allocator::new();
     let parsed = parse::parse(&allocator, source, language, form).accepted()?;
     let Translation { text, offsets, .. } = translate(&allocator, parsed, form)?;
-    let positions = PositionMap::new(source, &text, offsets);
+    let positions = PositionMap::new(source, offsets);
     Ok(Prepared { text, positions })
 }
 

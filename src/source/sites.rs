@@ -7,7 +7,7 @@ use oxc::parser::Parser;
 use oxc::span::{GetSpan, SourceType};
 
 use super::{Form, Language, prepare};
-pub use crate::engine::Operation;
+use crate::engine::Operation;
 
 #[derive(Clone, Debug, Default)]
 pub struct Site {

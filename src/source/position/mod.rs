@@ -24,7 +24,7 @@ pub struct PositionMap {
 }
 
 impl PositionMap {
-    pub(super) fn new(source: &str, _text: &str, steps: Vec<OffsetMap>) -> Self {
+    pub(super) fn new(source: &str, steps: Vec<OffsetMap>) -> Self {
         Self { steps, source_lines: Lines::new(source) }
     }
 

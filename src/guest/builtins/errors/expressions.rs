@@ -1,9 +1,9 @@
 //! V8's messages that name the expression which failed, such as `row.name.trim is not a function`.
 
 use super::constants;
-use crate::engine::{ErrorReport, Frame};
+use crate::engine::{ErrorReport, Frame, Operation};
 use crate::run::with_run;
-use crate::source::{Operation, Site, Sites};
+use crate::source::{Site, Sites};
 
 /// The message for an operation that has just failed, if it is one of these.
 pub fn message(engine_message: &str, report: &ErrorReport) -> Option<String> {
