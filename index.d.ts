@@ -55,9 +55,16 @@ export interface HostCallContext {
 export type HostFunction = (this: HostCallContext, ...args: any[]) => unknown;
 export type ModuleName = "crypto" | "zlib" | "axios" | "form-data" | "buffer" | "querystring" | "url" | "path" | "events" | "timers/promises" | "dayjs" | "util";
 export type ApiName = "timers" | "fetch" | "Buffer" | "crypto";
+/**
+ * An origin such as `https://api.example.com`, a pattern such as `https://*.example.com`, `'*'` for every http and https
+ * origin, or a function of the URL. Only an exact origin may lead to an address that is not public.
+ */
+export type AllowEntry = string | ((url: URL) => boolean | Promise<boolean>);
 export interface HttpOptions {
-  /** Origins such as `https://api.example.com`. Every URL and every redirect must have one of them. */
-  allow: readonly string[];
+  /** Every URL and every redirect must match one of these. */
+  allow: readonly AllowEntry[];
+  /** An `http.Agent`, for a proxy or a private certificate authority, or a function that gives each URL's. */
+  agent?: object | ((url: URL) => object | undefined);
   /** The size of a response's body after decompression. Default 16 MiB. */
   maxResponseBytes?: number;
   /** Default 10. */
@@ -85,7 +92,7 @@ export interface RunOptions extends Partial<Limits> {
   modules?: readonly ModuleName[];
   /** Defines these APIs' globals, such as `setTimeout` for `'timers'`. */
   apis?: readonly ApiName[];
-  /** Lets the guest's `axios` reach these origins, through the host. */
+  /** Lets the guest's `axios` and `fetch` reach these origins, through the host. */
   http?: HttpOptions;
 }
 export interface CodeNodeRequest extends RunOptions {

@@ -1,52 +1,39 @@
-// Bundles the guest's TypeScript halves, with the npm packages that they use, for build.rs to embed.
+// Writes the guest's bundles, and the tables that come from npm packages and from the catalog, for build.rs to embed.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build, transform } from 'esbuild';
-
-const MODULES = {
-  prelude: 'prelude.ts',
-  dayjs: 'apis/dayjs/index.ts',
-  intl: 'builtins/intl/index.ts',
-  url: 'apis/url/index.ts',
-  encoding: 'apis/encoding/index.ts',
-  clone: 'apis/clone/index.ts',
-  'node/buffer': 'apis/node/buffer.ts',
-  'node/crypto': 'apis/node/crypto.ts',
-  'node/axios': 'apis/node/axios.ts',
-};
+import { transform } from 'esbuild';
+import mime from 'mime-types';
+import { bundleGuest, GUEST_DIR } from './guest-bundles.mjs';
 
 const [outDir = '.'] = process.argv.slice(2);
-const resolveDir = fileURLToPath(new URL('../src/guest', import.meta.url));
 
-for (const [name, entry] of Object.entries(MODULES)) {
-  const { outputFiles } = await build({
-    stdin: { contents: `import value from './${entry}'; moduleValue = value;`, resolveDir },
-    bundle: true,
-    format: 'esm',
-    platform: 'browser',
-    target: 'es2024',
-    minifySyntax: true,
-    minifyWhitespace: true,
-    legalComments: 'none',
-    write: false,
-  });
-  const body = outputFiles[0]?.text;
+for (const { name, source } of await bundleGuest()) {
   mkdirSync(dirname(join(outDir, name)), { recursive: true });
-  writeFileSync(
-    join(outDir, `${name}.js`),
-    `(function (native) { 'use strict'; let moduleValue; ${body}return moduleValue })`,
-  );
+  writeFileSync(join(outDir, `${name}.js`), source);
 }
 
-const localeDir = dirname(createRequire(import.meta.url).resolve('dayjs/locale/en.js'));
-const locales = readdirSync(localeDir)
-  .filter((file) => file.endsWith('.js'))
-  .map((file) => `("${basename(file, '.js')}", r###"${readFileSync(join(localeDir, file), 'utf8')}"###)`);
-writeFileSync(join(outDir, 'dayjs_locales.rs'), `&[${locales.join(',\n')}]`);
+/** @type {(file: string, rows: string[][]) => void} */
+function writeTable(file, rows) {
+  writeFileSync(join(outDir, file), `&[${rows.map(([key, value]) => `("${key}", r###"${value}"###)`).join(',\n')}]`);
+}
 
-const { code } = await transform(readFileSync(join(resolveDir, 'catalog.ts')), { loader: 'ts' });
+/** @type {(folder: string) => [name: string, source: string][]} */
+function dayjsFiles(folder) {
+  const path = join(dirname(createRequire(import.meta.url).resolve('dayjs/package.json')), folder);
+  const files = readdirSync(path).filter((file) => file.endsWith('.js'));
+  return files.map((file) => [basename(file, '.js'), readFileSync(join(path, file), 'utf8')]);
+}
+
+const dayjsEntry = readFileSync(join(GUEST_DIR, 'apis/dayjs/index.ts'), 'utf8');
+writeTable('dayjs_locales.rs', dayjsFiles('locale'));
+writeTable(
+  'dayjs_plugins.rs',
+  dayjsFiles('plugin').map(([name, source]) => [name, dayjsEntry.includes(`'dayjs/plugin/${name}'`) ? '' : source]),
+);
+writeTable('mime_types.rs', Object.entries(mime.types));
+
+const { code } = await transform(readFileSync(join(GUEST_DIR, 'catalog.ts')), { loader: 'ts' });
 /** @type {typeof import('../src/guest/catalog')} */
 const catalog = await import(`data:text/javascript,${encodeURIComponent(code)}`);
 /** @type {(names: string[]) => string} */

@@ -2,9 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-
-/** What scripts/bundle-guest.mjs bundles. axios's browser build needs none of its dependencies. */
-const NPM_PACKAGES = ['axios', 'base64-js', 'buffer', 'dayjs', 'ieee754'];
+import { bundleGuest } from './guest-bundles.mjs';
 
 /**
  * @typedef {{ name: string, version: string, license: string, authors?: string[], folder: string }} Package
@@ -29,10 +27,12 @@ function crates() {
     .map((crate) => ({ ...crate, folder: dirname(crate.manifest_path) }));
 }
 
-/** @type {(name: string) => Package} */
-function npmPackage(name) {
-  const folder = join('node_modules', name);
-  return { ...JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')), folder };
+/** @returns {Promise<Package[]>} */
+async function npmPackages() {
+  const bundled = (await bundleGuest()).flatMap(({ packages }) => packages);
+  // scripts/bundle-guest.mjs takes a table from this one.
+  const folders = [...new Set([...bundled, 'node_modules/mime-db'])].sort();
+  return folders.map((folder) => ({ ...JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')), folder }));
 }
 
 /**
@@ -49,7 +49,7 @@ function licenseTexts(folder, depth = 1) {
 
 const index = [];
 const usersByText = new Map();
-for (const { name, version, license, authors = [], folder } of [...crates(), ...NPM_PACKAGES.map(npmPackage)]) {
+for (const { name, version, license, authors = [], folder } of [...crates(), ...(await npmPackages())]) {
   index.push(`${name} ${version}: ${license}${authors.length > 0 ? `, by ${authors.join(', ')}` : ''}`);
   for (const text of licenseTexts(folder)) usersByText.set(text, (usersByText.get(text) ?? new Set()).add(name));
 }

@@ -1,51 +1,56 @@
-import { createRequire } from 'node:module';
+// What `modules` and `apis` grant. The parity tests compare each module with Node's.
 import { expect, test } from 'vitest';
-import { errorOf, output, run } from '../support/api.mjs';
+import { APIS, MODULES } from '../../src/guest/catalog.ts';
+import { errorOf, executeCoreCode, output, run } from '../support/api.mjs';
+import { everything } from '../support/modules.mjs';
 
 const modules = ['crypto', 'buffer'];
-const prelude = 'const crypto = require("node:crypto"), { Buffer } = require("buffer");';
+const globalsOf = (api) => Object.values(APIS[api]).flat();
+const allGlobals = Object.keys(APIS).flatMap(globalsOf);
+const listDefined = `${JSON.stringify(allGlobals)}.filter((name) => globalThis[name] !== undefined)`;
 
-test.each([
-  'crypto.createHmac("sha256", "key").update("я").update(Buffer.from([1])).digest("hex")',
-  'crypto.createHmac("SHA1", Buffer.from("00ff", "hex")).update("aGk=", "base64").digest("base64url")',
-  'crypto.createHash("md5").update(new Uint16Array([1, 2])).digest()',
-  '((hash) => [hash.copy().update("b").digest("base64"), hash.digest("hex")])(crypto.createHash("sha512").update("a"))',
-  '((hash) => [hash.digest("hex"), hash.digest("hex")])(crypto.createHash("sha1"))',
-  'crypto.createHash("sha1").update(5)',
-  '[crypto.timingSafeEqual(Buffer.from("ab"), Buffer.from("ab")), crypto.timingSafeEqual(Buffer.from("ab"), Buffer.from("ac"))]',
-  'crypto.timingSafeEqual(Buffer.from("a"), Buffer.from("ab"))',
-  'crypto.timingSafeEqual("a", "a")',
-  '[crypto.randomBytes(70000).length, crypto.randomBytes(0).length, crypto.randomUUID().length, crypto.randomInt(5, 6)]',
-  '[...new Set(Array.from({ length: 200 }, () => crypto.randomInt(3)))].sort()',
-  'crypto.randomInt(3, 3)',
-  'crypto.randomBytes(-1)',
-  '["utf8", "base64", "base64url", "hex", "latin1", "ascii", "utf16le"].map((to) => Buffer.from("é я?>😀").toString(to))',
-  '[["a G\\nk=x", "base64"], ["Pz8_YQ", "base64url"], ["6162zz63", "hex"], ["616", "hex"], ["éя", "binary"]].map((args) => Buffer.from(...args))',
-  '[Buffer.byteLength("я"), Buffer.concat([Buffer.alloc(2, "a"), Buffer.from([255])]).toString("utf8", 1), Buffer.from("abcd").readUInt32BE()]',
-  'Buffer.from("a", "nope")',
-  '((bytes) => [Buffer.from("ab").copy(bytes.subarray(1)), bytes, Buffer.from("\\0ab").equals(bytes)])(new Uint8Array(3))',
-  '((bytes) => [bytes.write("Pz8_", 1, "base64url"), bytes])(Buffer.alloc(5))',
-])("answers as Node's does: %s", async (expression) => {
-  const text = `${prelude} try { return ${expression} } catch (error) { return error.name }`;
-  const wanted = new Function('require', text)(createRequire(import.meta.url));
-  expect(await output(text, { modules, outputAs: 'json' })).toBe(JSON.stringify(wanted));
+test.each(Object.entries(MODULES).filter(([, { members }]) => members))(
+  '%s has what the catalog lists, and any other member throws, naming itself',
+  async (name, { members }) => {
+    const options = { modules: [name], inputs: `node:${name}` };
+    const text = 'const it = await require(inputs); return Object.keys(it).filter((key) => it[key] !== undefined)';
+    expect((await output(text, options)).sort()).toEqual(members.toSorted());
+    expect((await errorOf(run('const { other } = require(inputs)', options))).message).toContain(`${name}.other`);
+  },
+);
+
+test.each(['axios', 'fs', 'prelude', 'webcrypto', './x', 'node:node:crypto', 'dayjs/plugin/utc', 'crypto/x'])(
+  'require refuses %s',
+  async (name) => {
+    expect((await errorOf(run('require(inputs)', { inputs: name, modules }))).message).toContain(`'${name}'`);
+  },
+);
+
+test('each API defines its own globals, and core.code has them all', async () => {
+  for (const api of Object.keys(APIS)) {
+    expect(await output(`return ${listDefined}`, { apis: [api] })).toEqual(globalsOf(api));
+  }
+  expect(await output(`require('axios'); return ${listDefined}`, { modules: ['axios'] })).toEqual([]);
+  expect((await executeCoreCode({ code: `module.exports = ${listDefined}` })).json.result).toEqual(allGlobals);
+  expect((await executeCoreCode({ code: `module.exports = ${listDefined}` }, { apis: [] })).json.result).toEqual([]);
 });
 
-test('any other member of crypto throws, naming itself', async () => {
-  expect((await errorOf(run(`${prelude} crypto.createCipheriv()`, { modules }))).message).toContain(
-    'crypto.createCipheriv',
-  );
-  expect(await output(`${prelude} return typeof (await crypto).createHash`, { modules })).toBe('function');
+test("the guest's own names replace the globals, and disturb no module", async () => {
+  const code = `const URL = 1, window = {}, document = {}, process = 2, TextEncoder = 3; let Buffer = 4; var crypto = 5;
+    function fetch() { return 6 }
+    function run(names) {
+      setTimeout = 7;
+      const loaded = names.map((name) => typeof require(name));
+      return [Buffer, crypto, fetch(), setTimeout, Blob, require('util').format(new Set(loaded)), require('path').resolve('a')];
+    }`;
+  const options = { ...everything, code, inputs: everything.modules, globals: { Blob: 8 } };
+  expect(await output('', options)).toEqual([4, 5, 6, 7, 8, "Set(2) { 'object', 'function' }", '/a']);
 });
 
-test.each(['axios', 'fs', 'prelude', './x', 'node:node:crypto'])('require refuses %s', async (name) => {
-  expect((await errorOf(run('require(inputs)', { inputs: name, modules }))).message).toContain(`'${name}'`);
-});
-
-test('a module that cannot load can be asked for any number of times', async () => {
+test('a module that cannot load can be asked for again and again', async () => {
   const text = `Symbol.for = () => { throw 1 };
     let failures = 0;
-    for (let count = 0; count < 12000; count++) try { require('buf' + 'fer') } catch { failures++ }
+    for (let count = 0; count < 12000; count++) try { require('timers/' + 'promises') } catch { failures++ }
     return failures`;
-  expect(await output(text, { modules })).toBe(12_000);
+  expect(await output(text, { modules: ['timers/promises'] })).toBe(12_000);
 });

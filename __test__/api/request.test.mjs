@@ -26,7 +26,7 @@ describe("a caller's mistake rejects, naming the option", () => {
     [{ modules: ['fs'] }, RangeError, 'modules[0]'],
     [{ http: {} }, TypeError, 'http.allow'],
     [{ http: { allow: ['https://a.example/v1'] } }, RangeError, 'http.allow[0]'],
-    [{ http: { allow: ['https://*.example'] } }, RangeError, 'http.allow[0]'],
+    [{ http: { allow: ['https://a.*.example'] } }, RangeError, 'http.allow[0]'],
     [{ http: { allow: [], proxy: 1 } }, TypeError, 'http.proxy'],
     [{ libraries: {} }, TypeError, 'libraries'],
   ])('%o', async (options, type, name) => {

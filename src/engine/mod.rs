@@ -12,6 +12,7 @@ mod function;
 mod layout;
 mod memory;
 mod object;
+mod opaque;
 mod originals;
 mod primitive;
 mod private;

@@ -1,7 +1,10 @@
 // Everything that a host can grant through `modules` and `apis`. The host's option checks and the guest's modules import
 // this file, and scripts/bundle-guest.mjs turns it into the tables of catalog.rs.
 
-const names = (text: string): string[] => text.trim().split(/\s+/);
+// @__NO_SIDE_EFFECTS__
+function names(text: string): string[] {
+  return text.trim().split(/\s+/);
+}
 
 export interface Module {
   /** Reading any other member throws. An npm package, which is whole, has no list. */
@@ -40,7 +43,7 @@ export const MODULES = {
     subpaths: ['path/posix'],
   },
   events: {
-    members: names('EventEmitter once on getEventListeners listenerCount setMaxListeners defaultMaxListeners'),
+    members: names('EventEmitter once on getEventListeners listenerCount setMaxListeners defaultMaxListeners init'),
   },
   'timers/promises': { members: names('setTimeout setImmediate setInterval scheduler') },
   dayjs: { subpaths: ['dayjs/plugin/', 'dayjs/locale/'] },
@@ -66,8 +69,8 @@ export const APIS = {
   crypto: { webcrypto: ['crypto', 'CryptoKey'] },
 } satisfies Record<string, Record<string, string[]>>;
 
-export const MODULE_NAMES = Object.keys(MODULES) as (keyof typeof MODULES)[];
-export const API_NAMES = Object.keys(APIS) as (keyof typeof APIS)[];
+export const MODULE_NAMES = /* @__PURE__ */ Object.keys(MODULES) as (keyof typeof MODULES)[];
+export const API_NAMES = /* @__PURE__ */ Object.keys(APIS) as (keyof typeof APIS)[];
 
 /** What `await`, `JSON.stringify` and compiled imports look for on any object. These never throw. */
 export const PROBED = ['then', 'toJSON', '__esModule', 'default'];

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use super::apis::{clone, dayjs, encoding, node, url};
+use super::apis::{clone, dayjs, encoding, fetch, http, node, timers, url};
 use super::builtins::intl;
 use crate::engine::{self, Bytecode, ErrorType, Js, Native, Script, Value, throw};
 use crate::run::Settings;
@@ -30,18 +30,38 @@ macro_rules! define {
     };
 }
 
-static DEFINITIONS: [Definition; 9] = [
+static DEFINITIONS: [Definition; 26] = [
     define!("prelude", &[], &[]),
     define!("dayjs", dayjs::NATIVES, &["dayjs"]),
     define!("intl", intl::NATIVES, &["Intl.", ".tz"]),
     define!("url", url::NATIVES, &["new URL", "URL.canParse", "URL.parse"]),
     define!("encoding", encoding::NATIVES, &["TextEncoder", "TextDecoder"]),
     define!("clone", clone::NATIVES, &["structuredClone"]),
-    // From here on, a run needs a grant.
-    define!("node/buffer", node::BUFFER_NATIVES, &["Buffer."]),
-    define!("node/crypto", node::CRYPTO_NATIVES, &["crypto'", "crypto\""]),
-    define!("node/axios", node::AXIOS_NATIVES, &["axios"]),
+    // From here on, a run needs a grant. One named `node/x` is also hinted at by `'x'` in quotes.
+    define!("node/buffer", node::buffer::NATIVES, &["Buffer."]),
+    define!("node/axios", &[], &[]),
+    define!("node/crypto", node::crypto::NATIVES, &[]),
+    define!("node/dayjs", &[], &[]),
+    define!("node/events", &[], &[]),
+    define!("node/form-data", node::FORM_DATA_NATIVES, &[]),
+    define!("node/path", &[], &[]),
+    define!("node/querystring", &[], &[]),
+    define!("node/timers/promises", &[], &[]),
+    define!("node/url", &[], &[]),
+    define!("node/util", node::UTIL_NATIVES, &[]),
+    define!("node/zlib", node::zlib::NATIVES, &[]),
+    define!("subpaths", node::SUBPATH_NATIVES, &[]),
+    define!("inspect", node::INSPECT_NATIVES, &["inspect", "util.format", "%s", "%d", "%j", "%o", "%O"]),
+    define!("timers", timers::NATIVES, &["setTimeout", "setInterval", "setImmediate"]),
+    define!("http", http::NATIVES, &[]),
+    define!("fetch", &[], &["fetch(", "new Headers", "new Request", "new Response"]),
+    define!("blob", fetch::FORM_NATIVES, &["new Blob", "new File", "new FormData"]),
+    define!("abort", &[], &["AbortController", "AbortSignal"]),
+    define!("webcrypto", &[], &["subtle", "webcrypto", "crypto.randomUUID", "crypto.getRandomValues"]),
 ];
+
+// A set of modules is the bits of a `u32`.
+const _: () = assert!(DEFINITIONS.len() <= 32);
 
 static BYTECODE: [Shared<Bytecode>; DEFINITIONS.len()] = [const { Shared::new() }; DEFINITIONS.len()];
 
@@ -56,9 +76,20 @@ fn mentions(source: &str, word: &str) -> bool {
     memchr::memmem::find(source.as_bytes(), word.as_bytes()).is_some()
 }
 
+/// Whether the source has `'name'` or `'node:name'`, in any quotes.
+fn quotes(source: &str, name: &str) -> bool {
+    memchr::memmem::find_iter(source.as_bytes(), name).any(|start| {
+        source[..start].ends_with(['\'', '"', '`', ':']) && source[start + name.len()..].starts_with(['\'', '"', '`'])
+    })
+}
+
 /// The modules that this source seems to use.
 pub fn likely_modules(source: &str) -> u32 {
-    let is_hinted = |definition: &Definition| definition.hints.iter().any(|hint| mentions(source, hint));
+    let has_imports = mentions(source, "require") || mentions(source, "import");
+    let is_hinted = |definition: &Definition| {
+        let is_imported = has_imports && definition.name.strip_prefix("node/").is_some_and(|name| quotes(source, name));
+        is_imported || definition.hints.iter().any(|hint| mentions(source, hint))
+    };
     DEFINITIONS.iter().enumerate().fold(0, |bits, (index, module)| bits | u32::from(is_hinted(module)) << index)
 }
 

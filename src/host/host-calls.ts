@@ -2,7 +2,7 @@
 import { Refusal, Service } from './addon';
 import { messageOf, type Reply } from './backend';
 import { type CallBytes, HeldBytes, type Hold } from './held-bytes';
-import type { HttpRequest } from './http/messages';
+import type { HttpCall } from './http/messages';
 import { request } from './http/request';
 import { addon } from './native';
 import { OverLimit, packInSteps } from './pack';
@@ -73,7 +73,7 @@ export class HostCalls {
   }
 
   #serve(service: Service, name: unknown, argument: unknown, hold: Hold): unknown {
-    if (service === Service.Http) return request(argument as HttpRequest, this.#plan.http, this.#signal(), hold);
+    if (service === Service.Http) return request(argument as HttpCall, this.#plan.http, this.#signal(), hold);
     const functions = this.#plan.hostFunctions ?? {};
     if (typeof name !== 'string' || !Object.hasOwn(functions, name) || !Array.isArray(argument)) {
       throw new Error('There is no such host function');

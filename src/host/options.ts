@@ -1,8 +1,9 @@
 // The options that all functions share.
 import { types } from 'node:util';
 import { API_NAMES, MODULE_NAMES } from '../guest/catalog';
+import { httpOptions } from './http/policy';
 import { canonicalLocale, canonicalTimeZone } from './region';
-import type { HttpOptions, Limits, RunOptions } from './types';
+import type { Limits, RunOptions } from './types';
 import * as is from './validate';
 
 const MAX_MS = 2 ** 31 - 1;
@@ -31,19 +32,6 @@ const LIMITS: Record<keyof Limits, is.Check<number>> = {
   totalMemoryMb: is.between(16, 2 ** 30),
 };
 
-const origin: is.Check<string> = (value, name) => {
-  const url = URL.canParse(is.string(value, name)) ? new URL(value as string) : undefined;
-  // A path or a wildcard would look like a restriction or a grant that it is not.
-  const isOrigin = url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` && !url.host.includes('*');
-  return isOrigin ? url.origin : is.outOfRange(name, "an origin such as 'https://api.example.com'", value);
-};
-
-const HTTP = new Map<string, is.Check>([
-  ['allow', is.listOf(origin)],
-  ['maxResponseBytes', is.integer(0, MAX_BYTES)],
-  ['maxRedirects', is.integer(0, 100)],
-]);
-
 const OTHERS: Record<Exclude<keyof RunOptions, keyof Limits>, is.Check> = {
   globals: is.record,
   language: is.oneOf('javascript', 'typescript'),
@@ -61,10 +49,7 @@ const OTHERS: Record<Exclude<keyof RunOptions, keyof Limits>, is.Check> = {
   hostFunctions: is.recordOf(is.callable),
   modules: is.listOf(is.oneOf(...MODULE_NAMES)),
   apis: is.listOf(is.oneOf(...API_NAMES)),
-  http(value, name) {
-    const http = is.fields<Partial<HttpOptions>>(value, name, HTTP, 'http.');
-    return http.allow ? http : is.wrongType('http.allow', 'an array of origins', undefined);
-  },
+  http: httpOptions,
 };
 
 /** The checks for a function that takes the shared options and these of its own. */

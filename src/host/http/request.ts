@@ -1,114 +1,107 @@
-// Makes a guest's HTTP request, if the host allows its origin. Nothing in the request is trusted.
-import type { IncomingMessage } from 'node:http';
+// Makes a guest's HTTP request: follows its redirects, and holds it to the limits.
 import { unwatch, watch } from '../abort';
 import { messageOf } from '../backend';
 import type { Hold } from '../held-bytes';
+import { clearTimeout, setTimeout } from '../timers';
 import type { HttpOptions } from '../types';
-import type { HttpRequest, HttpResult } from './messages';
-import { type Hop, readBody, refusal, send } from './transport';
+import { readBody, type Reading } from './body';
+import { firstHop, nextHop } from './hops';
+import type { HttpCall, HttpFailure, HttpHead, HttpRequest, HttpResult } from './messages';
+import { Refusal } from './refusal';
+import { send } from './transport';
 
 const DEFAULT_MAX_RESPONSE_BYTES = 16 * 2 ** 20;
 const DEFAULT_MAX_REDIRECTS = 10;
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-/** These choose the server or frame the message, which is the host's business. */
-const HOST_HEADERS =
-  /^(?:host|connection|content-length|transfer-encoding|te|trailer|upgrade|keep-alive|expect|proxy-.*)$/;
-/** Any other header might be a credential, such as an API key, and does not follow a redirect to another origin. */
-const PUBLIC_HEADERS = /^(?:accept|accept-encoding|accept-language|content-type|range|user-agent)$/;
+/** Each run's requests that it may still cancel, by the signal of its end. */
+const inFlight = new WeakMap<AbortSignal, Map<unknown, AbortController>>();
 
 const tighter = (hosts: number, guests: unknown): number =>
   typeof guests === 'number' && guests >= 0 ? Math.min(hosts, guests) : hosts;
 
-const keep = (hop: Hop, isKept: (name: string) => boolean): Hop['headers'] =>
-  hop.headers.filter(([name]) => isKept(name.toLowerCase()));
-
-function allowed(target: string, base: URL | undefined, options: HttpOptions): URL {
-  if (!URL.canParse(target, base?.href)) throw refusal('ERR_INVALID_URL', 'Invalid URL');
-  const url = new URL(target, base);
-  // A blob: URL has the origin of the URL inside it.
-  if (/^https?:$/.test(url.protocol) && options.allow.includes(url.origin)) return url;
-  const where = url.origin === 'null' ? url.protocol : url.origin;
-  throw refusal(
-    'ERR_NOT_ALLOWED',
-    `${base ? 'A redirect' : 'A request'} to ${where} is not allowed: it is not in http.allow`,
-  );
-}
-
-function redirected(hop: Hop, { statusCode, headers }: IncomingMessage, options: HttpOptions): Hop {
-  const next = { ...hop, url: allowed(headers.location!, hop.url, options) };
-  if (next.url.origin !== hop.url.origin) next.headers = keep(next, (name) => PUBLIC_HEADERS.test(name));
-  const becomesGet = statusCode === 303 ? hop.method !== 'HEAD' : statusCode! < 303 && hop.method === 'POST';
-  if (!becomesGet) return next;
-  return { ...next, method: 'GET', body: undefined, headers: keep(next, (name) => !name.startsWith('content-')) };
-}
-
-async function follow(given: HttpRequest, options: HttpOptions, signal: AbortSignal, hold: Hold): Promise<HttpResult> {
-  let hop: Hop = {
-    url: allowed(String(given.url), undefined, options),
-    method: String(given.method).toUpperCase(),
-    headers: given.headers.map(([name, value]) => [String(name), String(value)]),
-    body: typeof given.body === 'string' ? Buffer.from(given.body, 'base64') : undefined,
-  };
-  hop.headers = keep(hop, (name) => !HOST_HEADERS.test(name));
-  if (hop.method === 'CONNECT') throw refusal('ERR_NOT_ALLOWED', 'CONNECT is not allowed');
-  const maxRedirects = tighter(options.maxRedirects ?? DEFAULT_MAX_REDIRECTS, given.maxRedirects);
+function sizeLimits(given: HttpRequest, options: HttpOptions, hold: Hold): Reading['admit'] {
   const { maxResponseBytes = DEFAULT_MAX_RESPONSE_BYTES } = options;
+  return (added, total) => {
+    if (total > maxResponseBytes) {
+      throw new Refusal('ERR_BAD_RESPONSE', `The response is too large (maxResponseBytes is ${maxResponseBytes})`);
+    }
+    if (total > tighter(Infinity, given.maxContentLength)) {
+      throw new Refusal('ERR_BAD_RESPONSE', `maxContentLength size of ${given.maxContentLength} exceeded`);
+    }
+    try {
+      hold(added);
+    } catch (error) {
+      throw new Refusal('ERR_BAD_RESPONSE', messageOf(error));
+    }
+  };
+}
+
+/** The response that is no redirect, or is one that the guest does not want followed. */
+async function follow(given: HttpRequest, options: HttpOptions, signal: AbortSignal) {
+  const hostsMax = options.maxRedirects ?? DEFAULT_MAX_REDIRECTS;
+  const maxRedirects = tighter(hostsMax, given.maxRedirects);
+  let hop = await firstHop(given, options);
   for (let redirects = 0; ; redirects++) {
-    const response = await send(hop, signal);
-    const status = response.statusCode!;
-    if (maxRedirects === 0 || !REDIRECTS.includes(status) || !response.headers.location) {
-      const body = await readBody(response, given.decompress !== false, (added, total) => {
-        if (total > maxResponseBytes)
-          throw refusal('ERR_BAD_RESPONSE', `The response is too large (maxResponseBytes is ${maxResponseBytes})`);
-        if (total > tighter(Infinity, given.maxContentLength))
-          throw refusal('ERR_BAD_RESPONSE', `maxContentLength size of ${given.maxContentLength} exceeded`);
-        hold(added);
-      });
-      const headers = response.headers as Record<string, string | string[]>;
-      return {
-        status,
-        statusText: response.statusMessage ?? '',
-        url: hop.url.href,
-        headers,
-        body: body.toString('base64'),
-      };
+    const response = await send(hop, options, signal);
+    if (maxRedirects === 0 || !REDIRECTS.includes(response.statusCode!) || !response.headers.location) {
+      return { response, method: hop.method, url: hop.url.origin + hop.target, redirected: redirects > 0 };
     }
     response.destroy();
     if (redirects >= maxRedirects) {
-      throw refusal(
-        'ERR_FR_TOO_MANY_REDIRECTS',
-        `Maximum number of redirects exceeded (maxRedirects is ${maxRedirects})`,
-      );
+      const whose = maxRedirects === given.maxRedirects ? '' : ` (maxRedirects is ${hostsMax})`;
+      throw new Refusal('ERR_FR_TOO_MANY_REDIRECTS', `Maximum number of redirects exceeded${whose}`);
     }
-    hop = redirected(hop, response, options);
+    hop = await nextHop(hop, response, options);
   }
+}
+
+function failureOf(error: unknown): HttpFailure {
+  if (error instanceof Refusal) return { code: error.code, error: error.message, isRefusal: true };
+  const { code = 'ERR_NETWORK', errno, syscall } = error as NodeJS.ErrnoException;
+  return { code, error: messageOf(error) || code, details: { errno, syscall } };
 }
 
 /** `runEnded` cancels the request. */
 export async function request(
-  given: HttpRequest,
+  given: HttpCall,
   options: HttpOptions | undefined,
   runEnded: AbortSignal,
   hold: Hold,
-): Promise<HttpResult> {
+): Promise<HttpResult | void> {
   if (!options) {
-    return {
-      code: 'ERR_NOT_ALLOWED',
-      error: 'Network access is off: the host must list the origin in the http.allow option',
-    };
+    const message = 'Network access is off: the host must list the origin in the http.allow option';
+    return failureOf(new Refusal('ERR_NOT_ALLOWED', message));
   }
+  const ofRun = inFlight.get(runEnded) ?? new Map<unknown, AbortController>();
+  inFlight.set(runEnded, ofRun);
+  if ('cancel' in given) return ofRun.get(given.cancel)?.abort();
+
   const cancel = new AbortController();
-  const timer = given.timeout! > 0 ? setTimeout(() => cancel.abort(), tighter(2 ** 31 - 1, given.timeout)) : undefined;
+  const timeoutMs = tighter(MAX_TIMEOUT_MS, given.timeout);
+  const timer = given.timeout! > 0 ? setTimeout(() => cancel.abort(), timeoutMs) : undefined;
+  ofRun.set(given.id, cancel);
   watch(runEnded, cancel);
+  let head: HttpHead | undefined;
   try {
-    return await follow(given, options, cancel.signal, hold);
+    const { response, ...route } = await follow(given, options, cancel.signal);
+    const headers = response.headers as HttpHead['headers'];
+    head = { status: response.statusCode!, statusText: response.statusMessage ?? '', headers };
+    timer?.refresh();
+    const { bytes, isDecoded } = await readBody(response, {
+      decompress: given.decompress !== false,
+      onArrival: () => timer?.refresh(),
+      admit: sizeLimits(given, options, hold),
+    });
+    return { ...head, ...route, body: bytes.toString('base64'), isDecoded };
   } catch (error) {
+    // Only after a timeout is anyone still waiting for the answer.
     if (cancel.signal.aborted) return { code: 'ECONNABORTED', error: `timeout of ${given.timeout}ms exceeded` };
-    const code = (error as NodeJS.ErrnoException).code ?? 'ERR_NETWORK';
-    return { code, error: messageOf(error) || code };
+    return { ...failureOf(error), head };
   } finally {
     clearTimeout(timer);
+    ofRun.delete(given.id);
     unwatch(runEnded, cancel);
   }
 }

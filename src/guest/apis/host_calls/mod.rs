@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
+use super::timers;
 use crate::boundary::{self, Unwritable};
 use crate::engine::{self, Attributes, Deferred, ErrorType, Js, Thrown, Value, throw};
 use crate::error::{Failure, Kind, Refusal};
@@ -96,13 +97,17 @@ fn result_of(reply: Reply) -> Js<Result<Value, Text>> {
     })
 }
 
-/// Waits for a reply and settles its promise. False if no call is outstanding.
+/// Waits for a reply and settles its promise, or fires a timer that is due before then. False if there is neither a call
+/// nor a timer to wait for.
 pub fn settle_next() -> Js<bool> {
     let pending = &engine::local::<Calls>().pending;
-    if pending.borrow().is_empty() {
+    let timer_due = timers::next_due();
+    if pending.borrow().is_empty() && timer_due.is_none() {
         return Ok(false);
     }
-    let Some(reply) = with_run(|run| run.next_reply_before(None)) else { return Ok(true) };
+    let Some(reply) = with_run(|run| run.next_reply_before(timer_due)) else {
+        return timers::fire_next().map(|()| true);
+    };
     let Some(Pending { deferred, call_site, .. }) = pending.borrow_mut().remove(&reply.call) else { return Ok(true) };
     match result_of(reply)? {
         Ok(value) => deferred.resolve.call(&Value::UNDEFINED, &[value])?,

@@ -32,6 +32,9 @@ pub fn from_base64(mut text: Vec<u8>) -> Option<Vec<u8>> {
 
 /// As Node's `Buffer` does, skips what is not base64 and stops at the padding.
 pub fn from_any_base64(text: &[u8]) -> Vec<u8> {
+    if let Ok(bytes) = BASE64.decode(text) {
+        return bytes;
+    }
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte);
     let mut digits: Vec<u8> = text.iter().copied().take_while(|&byte| byte != b'=').filter(is_digit).collect();
     digits.truncate(digits.len() - usize::from(digits.len() % 4 == 1));

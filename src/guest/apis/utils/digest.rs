@@ -43,7 +43,7 @@ impl dyn Hasher {
     }
 }
 
-fn start<D: Digest + BlockSizeUser + Hasher + Clone + 'static>(key: Option<&[u8]>) -> Box<dyn Hasher> {
+pub fn start<D: Digest + BlockSizeUser + Hasher + Clone + 'static>(key: Option<&[u8]>) -> Box<dyn Hasher> {
     match key {
         Some(key) => Box::new(SimpleHmac::<D>::new_from_slice(key).expect("an HMAC takes a key of any length")),
         None => Box::new(D::new()),

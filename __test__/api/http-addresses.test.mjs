@@ -1,0 +1,106 @@
+// The address rule, end to end. Every name resolves to loopback here, so no request can leave the machine.
+import dns from 'node:dns';
+import { Agent, createServer } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
+import { connect } from 'node:net';
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { inGuest } from '../support/modules.mjs';
+import { listening } from '../support/servers.mjs';
+
+const answerLoopback = (_name, options, callback) =>
+  options.all ? callback(null, [{ address: '127.0.0.1', family: 4 }]) : callback(null, '127.0.0.1', 4);
+const answerLater = (...args) => setImmediate(answerLoopback, ...args);
+
+async function serve() {
+  const seen = { connections: 0, requests: [] };
+  const server = createServer((request, response) => {
+    seen.requests.push(request.headers.host);
+    const location = new URL(request.url, 'http://loopback').searchParams.get('to');
+    response.writeHead(location ? 302 : 200, location ? { location } : {}).end('reached');
+  });
+  server.on('connection', () => seen.connections++);
+  beforeEach(() => void Object.assign(seen, { connections: 0, requests: [] }));
+  return { seen, port: await listening(server) };
+}
+
+const inner = await serve();
+const outer = await serve();
+const resolver = vi.spyOn(dns, 'lookup').mockImplementation(answerLoopback);
+afterAll(() => resolver.mockRestore());
+
+const named = `http://inner.example.test:${inner.port}`;
+const REFUSED = ['ERR_NOT_ALLOWED', 'ERR_NOT_ALLOWED'];
+const REACHED = ['reached', 'reached'];
+
+/** What axios and `fetch` each get. */
+async function attempt(url, http) {
+  const probe = async (target) => [
+    await require('axios')
+      .get(target)
+      .then(
+        ({ data }) => data,
+        ({ code }) => code,
+      ),
+    await fetch(target).then(
+      (response) => response.text(),
+      ({ code, cause }) => code ?? cause.code,
+    ),
+  ];
+  return (await inGuest(probe, [url], { http }))[0];
+}
+
+function agentWith(options) {
+  const agent = new Agent(options);
+  onTestFinished(() => agent.destroy());
+  return agent;
+}
+
+test.each([['*'], [`http://*.example.test:${inner.port}`], [() => true]])(
+  'under %s, a name that resolves to loopback is never connected to',
+  async (entry) => {
+    expect(await attempt(named, { allow: [entry] })).toEqual(REFUSED);
+    expect(inner.seen.connections).toBe(0);
+  },
+);
+
+test.each(['127.0.0.1', '2130706433', '[::ffff:127.0.0.1]', 'localhost'])('nor is %s', async (host) => {
+  expect(await attempt(`http://${host}:${inner.port}`, { allow: ['*'] })).toEqual(REFUSED);
+  expect(inner.seen.connections).toBe(0);
+});
+
+test('each redirect is checked', async () => {
+  const start = `http://127.0.0.1:${outer.port}`;
+  expect(await attempt(`${start}/?to=${named}`, { allow: [start, '*'] })).toEqual(REFUSED);
+  expect([outer.seen.requests.length, inner.seen.connections]).toEqual([2, 0]);
+});
+
+test.each([
+  ['the default agent', () => undefined],
+  ["the host's agent", () => agentWith({ keepAlive: true, lookup: answerLater })],
+])('an exact origin may be private, and its open connection in %s serves no other entry', async (_, makeAgent) => {
+  const agent = makeAgent();
+  expect(await attempt(named, { allow: [named], agent })).toEqual(REACHED);
+  expect(await attempt(named, { allow: ['*'], agent })).toEqual(REFUSED);
+  expect(inner.seen.requests).toHaveLength(2);
+});
+
+test.each(['http', 'https'])("an agent's own resolver is checked too, for %s", async (scheme) => {
+  const Kind = scheme === 'http' ? Agent : HttpsAgent;
+  const url = named.replace('http', scheme);
+  expect(await attempt(url, { allow: ['*'], agent: new Kind({ lookup: answerLater }) })).toEqual(REFUSED);
+  expect(inner.seen.connections).toBe(0);
+  expect(await attempt(url, { allow: ['*'], agent: () => new Kind({ lookup: answerLoopback }) })).toEqual(REFUSED);
+  expect(inner.seen.requests).toEqual([]);
+});
+
+test('a proxy may be private, and then only what the URL shows is checked', async () => {
+  const agent = Object.assign(agentWith(), { createConnection: () => connect(outer.port, '127.0.0.1') });
+  expect(await attempt(named, { allow: ['*'], agent })).toEqual(REACHED);
+  expect(await attempt(`http://127.0.0.1:${inner.port}`, { allow: ['*'], agent })).toEqual(REFUSED);
+  expect(outer.seen.requests).toEqual([named.slice(7), named.slice(7)]);
+  expect(inner.seen.connections).toBe(0);
+});
+
+test('an agent for https does not stop a plain request', async () => {
+  expect(await attempt(named, { allow: [named], agent: new HttpsAgent() })).toEqual(REACHED);
+});

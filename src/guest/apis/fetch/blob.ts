@@ -1,0 +1,80 @@
+// `Blob` and `File`.
+import { defineInterface } from '../../define';
+import { Buffer } from '../node/globals';
+import * as is from '../node/validate';
+
+interface Options {
+  type?: unknown;
+  lastModified?: unknown;
+}
+
+/** Not a copy, so it must not reach the guest. */
+export let bytesOf: (blob: Blob) => Buffer;
+
+export class Blob {
+  readonly #bytes: Buffer;
+  readonly #type: string;
+
+  constructor(parts: Iterable<unknown> = [], options?: Options) {
+    if (typeof parts !== 'object' || !parts?.[Symbol.iterator]) is.wrongType('sources', 'a sequence', parts);
+    const bytesOfPart = (part: unknown): Uint8Array =>
+      part instanceof Blob ? part.#bytes : (is.viewOf(part) ?? Buffer.from(`${part}`));
+    this.#bytes = Buffer.concat(Array.from(parts, bytesOfPart));
+    const type = options?.type === undefined ? '' : `${options.type}`;
+    this.#type = /[^ -~]/.test(type) ? '' : type.toLowerCase();
+  }
+
+  get size(): number {
+    return this.#bytes.length;
+  }
+
+  get type(): string {
+    return this.#type;
+  }
+
+  slice(start?: number, end?: number, type?: unknown): Blob {
+    return new Blob([this.#bytes.subarray(start, end)], { type });
+  }
+
+  async arrayBuffer(): Promise<ArrayBuffer> {
+    return new Uint8Array(this.#bytes).buffer;
+  }
+
+  async bytes(): Promise<Uint8Array> {
+    return new Uint8Array(this.#bytes);
+  }
+
+  async text(): Promise<string> {
+    return this.#bytes.toString().replace(/^\uFEFF/, '');
+  }
+
+  stream(): never {
+    throw new Error('Blob.stream is not available in a Code node: use arrayBuffer()');
+  }
+
+  static {
+    bytesOf = (blob) => blob.#bytes;
+  }
+}
+defineInterface(Blob, 'Blob');
+
+export class File extends Blob {
+  readonly #name: string;
+  readonly #lastModified: number;
+
+  constructor(parts: Iterable<unknown>, name: unknown, options?: Options) {
+    if (arguments.length < 2) throw new TypeError('The "fileBits" and "fileName" arguments must be specified');
+    super(parts, options);
+    this.#name = `${name}`.toWellFormed();
+    this.#lastModified = Number(options?.lastModified ?? Date.now()) || 0;
+  }
+
+  get name(): string {
+    return this.#name;
+  }
+
+  get lastModified(): number {
+    return this.#lastModified;
+  }
+}
+defineInterface(File, 'File');

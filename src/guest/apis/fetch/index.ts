@@ -1,0 +1,62 @@
+// `fetch`. The host makes the request, if its `http` option allows.
+import type { HttpFailure } from '../../../host/http/messages';
+import { coded } from '../../define';
+import type { Http } from '../http';
+import { consume } from './body';
+import { Headers, toWire } from './headers';
+import { onAbort } from './on-abort';
+import { givenSignal, Request, type RequestInit } from './request';
+import { fromHost, REDIRECTS, Response } from './response';
+
+declare const native: Loader;
+
+const http = native.load<Http>('http');
+
+const DEFAULT_HEADERS = Object.entries({
+  accept: '*/*',
+  'accept-language': '*',
+  'sec-fetch-mode': 'cors',
+  'user-agent': 'node',
+  'accept-encoding': 'gzip, deflate',
+});
+
+/** Node says only "fetch failed", and leaves the rest to `cause`. What the host refused is said outright. */
+function errorOf({ code, error: message, isRefusal }: HttpFailure): Error {
+  const cause = coded(Error, code, message);
+  if (!isRefusal) return new TypeError('fetch failed', { cause });
+  return Object.assign(new TypeError(`fetch failed: ${message}`, { cause }), { code });
+}
+
+async function exchange(input: unknown, init: RequestInit | undefined): Promise<Response> {
+  const request = new Request(input, init);
+  const { method, url, headers, redirect } = request;
+  const signal = givenSignal(request);
+  if (signal?.aborted) throw signal.reason;
+
+  const { result, cancel } = http.send({
+    method,
+    url,
+    headers: [...toWire(headers), ...DEFAULT_HEADERS.filter(([name]) => !headers.has(name))],
+    body: consume(request)?.toString('base64'),
+    maxRedirects: redirect === 'follow' ? undefined : 0,
+  });
+  const reply = await new Promise<Awaited<typeof result>>((resolve, reject) => {
+    const stopListening = onAbort(signal, () => {
+      cancel();
+      reject(signal!.reason);
+    });
+    void result.then(resolve, reject).then(stopListening);
+  });
+
+  if ('error' in reply) throw errorOf(reply);
+  if (redirect === 'error' && REDIRECTS.includes(reply.status)) {
+    throw new TypeError('fetch failed', { cause: new Error('unexpected redirect') });
+  }
+  return fromHost(reply, method);
+}
+
+function fetch(input: unknown, init?: RequestInit): Promise<Response> {
+  return http.blamingCaller(exchange(input, init));
+}
+
+export default { fetch, Headers, Request, Response };

@@ -1,0 +1,21 @@
+// The real axios. scripts/guest-bundles.mjs replaces its adapters and its platform with the files beside this one.
+import axios, { Axios, AxiosError, CanceledError } from 'axios';
+import type { Http } from '../../http';
+
+declare const native: Loader;
+
+const http = native.load<Http>('http');
+
+// Every way to make a request comes through this method, while the guest's call is still on the stack.
+const prototype = Axios.prototype as unknown as { _request(...args: unknown[]): Promise<unknown> };
+const start = prototype._request;
+prototype._request = function (...args) {
+  return http.blamingCaller(Promise.resolve(Reflect.apply(start, this, args)));
+};
+
+// Bundling renames a class that refers to itself.
+for (const [name, type] of Object.entries({ AxiosError, CanceledError, AxiosHeaders: axios.AxiosHeaders })) {
+  Object.defineProperty(type, 'name', { value: name });
+}
+
+export default axios;

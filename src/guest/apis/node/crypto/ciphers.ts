@@ -1,0 +1,123 @@
+// AES in CBC, CTR, ECB and GCM.
+import { Buffer } from '../globals';
+import * as is from '../validate';
+import { secretOf } from './key-object';
+import { asBuffer, decoded, fail, type Handle, lengthOf, rust } from './native';
+import { TextOutput } from './text-output';
+
+const BLOCK_BYTES = 16;
+const TAG_LENGTHS = [4, 8, 12, 13, 14, 15, 16];
+
+export const CIPHERS = [128, 192, 256].flatMap((bits) =>
+  ['cbc', 'ctr', 'ecb', 'gcm'].map((mode) => `aes-${bits}-${mode}`),
+);
+
+interface Options {
+  authTagLength?: number;
+  encoding?: string;
+}
+
+function parseName(given: unknown): { keyBytes: number; mode: string } {
+  const name = is
+    .string('cipher', given)
+    .toLowerCase()
+    .replace(/^aes(\d+)$/, 'aes-$1-cbc')
+    .replace(/^id-aes/, 'aes-');
+  if (CIPHERS.includes(name)) return { keyBytes: Number(name.slice(4, 7)) / 8, mode: name.slice(8) };
+  fail('ERR_CRYPTO_UNKNOWN_CIPHER', `Unknown cipher: ${given}. A Code node has AES in CBC, CTR, ECB and GCM`);
+}
+
+const wrongState = (operation: string): never =>
+  fail('ERR_CRYPTO_INVALID_STATE', `Invalid state for operation ${operation}`);
+
+const wrongTagLength = (length: unknown): never =>
+  fail('ERR_CRYPTO_INVALID_AUTH_TAG', `Invalid authentication tag length: ${length}`, TypeError);
+
+class Cipher {
+  readonly #isDecrypting: boolean;
+  readonly #isGcm: boolean;
+  readonly #tagLength: number | undefined;
+  readonly #output = new TextOutput();
+  #running: Handle | undefined;
+  #isPadded = true;
+  #inputBytes = 0;
+  #tag: Uint8Array | undefined;
+
+  constructor(isDecrypting: boolean, name: unknown, givenKey: unknown, givenIv: unknown, options?: Options) {
+    const { keyBytes, mode } = parseName(name);
+    const key = secretOf('key', givenKey, options?.encoding);
+    const iv = givenIv === null ? '' : is.data('iv', givenIv);
+    const isValidIv = mode === 'gcm' ? lengthOf(iv) > 0 : lengthOf(iv) === (mode === 'ecb' ? 0 : BLOCK_BYTES);
+    if (!isValidIv) fail('ERR_CRYPTO_INVALID_IV', 'Invalid initialization vector', TypeError);
+    this.#isDecrypting = isDecrypting;
+    this.#isGcm = mode === 'gcm';
+    this.#tagLength = options?.authTagLength ?? undefined;
+    if (this.#isGcm && !TAG_LENGTHS.includes(this.#tagLength ?? BLOCK_BYTES)) wrongTagLength(this.#tagLength);
+    if (lengthOf(key) !== keyBytes) fail('ERR_CRYPTO_INVALID_KEYLEN', 'Invalid key length', RangeError);
+    this.#running = rust.startCipher(mode, isDecrypting, key, iv);
+  }
+
+  update(given: unknown, inputEncoding?: unknown, outputEncoding?: unknown): Buffer | string {
+    const input = decoded('data', given, inputEncoding);
+    if (!this.#running) throw new Error('Trying to add data in unsupported state');
+    this.#inputBytes += lengthOf(input);
+    return this.#output.next(rust.updateCipher(this.#running, input, this.#isPadded), outputEncoding, false);
+  }
+
+  final(outputEncoding?: unknown): Buffer | string {
+    const running = this.#running ?? fail('ERR_CRYPTO_INVALID_STATE', 'Invalid state');
+    this.#running = undefined;
+    const rest = rust.finishCipher(running, this.#isPadded) ?? this.#failToFinish();
+    if (!this.#isGcm) return this.#output.next(rest, outputEncoding, true);
+    if (!this.#isDecrypting) {
+      this.#tag = rest.slice(0, this.#tagLength);
+    } else if (!this.#tag || !rust.equal(this.#tag, rest.slice(0, this.#tag.length))) {
+      throw new Error('Unsupported state or unable to authenticate data');
+    }
+    return this.#output.next(new Uint8Array(), outputEncoding, true);
+  }
+
+  #failToFinish(): never {
+    if (this.#inputBytes > 0 && this.#inputBytes % BLOCK_BYTES === 0) {
+      fail('ERR_OSSL_BAD_DECRYPT', 'error:1C800064:Provider routines::bad decrypt');
+    }
+    fail('ERR_OSSL_WRONG_FINAL_BLOCK_LENGTH', 'error:1C80006B:Provider routines::wrong final block length');
+  }
+
+  setAutoPadding(isPadded?: unknown): this {
+    if (!this.#running) wrongState('setAutoPadding');
+    this.#isPadded = Boolean(isPadded);
+    return this;
+  }
+
+  setAAD(given: unknown, options?: Options): this {
+    const input = decoded('buffer', given, options?.encoding);
+    return this.#running && rust.addAssociatedData(this.#running, input) ? this : wrongState('setAAD');
+  }
+
+  getAuthTag(): Buffer {
+    return this.#tag && !this.#isDecrypting ? asBuffer(this.#tag.slice()) : wrongState('getAuthTag');
+  }
+
+  setAuthTag(given: unknown, encoding?: unknown): this {
+    const tag = Buffer.from(decoded('buffer', given, encoding));
+    if (!this.#isGcm || !this.#isDecrypting || !this.#running || this.#tag) wrongState('setAuthTag');
+    if (!TAG_LENGTHS.includes(tag.length) || tag.length !== (this.#tagLength ?? tag.length)) wrongTagLength(tag.length);
+    this.#tag = tag;
+    return this;
+  }
+}
+
+export type Arguments = [name: unknown, key: unknown, iv: unknown, options?: Options];
+
+export class Cipheriv extends Cipher {
+  constructor(...args: Arguments) {
+    super(false, ...args);
+  }
+}
+
+export class Decipheriv extends Cipher {
+  constructor(...args: Arguments) {
+    super(true, ...args);
+  }
+}

@@ -1,0 +1,109 @@
+//! The hash algorithms, by the names that Node takes, and hashes and HMACs that are under way.
+
+use std::cell::RefCell;
+
+use hmac::digest::Digest;
+
+use crate::engine::{Args, ErrorType, Js, Value, throw};
+use crate::guest::apis::node::{contents, data};
+use crate::guest::apis::utils::digest::{self, Hasher};
+
+#[derive(Clone, Copy)]
+pub enum Algorithm {
+    Md5,
+    Ripemd160,
+    Sha1,
+    Sha224,
+    Sha256,
+    Sha384,
+    Sha512,
+    Sha512_224,
+    Sha512_256,
+    Sha3_224,
+    Sha3_256,
+    Sha3_384,
+    Sha3_512,
+}
+
+/// Evaluates the expression with `$D` as the algorithm's type, and `$Mac` as the type of its HMAC.
+macro_rules! with_digest {
+    ($algorithm:expr, |$D:ident| $body:expr) => { with_digest!($algorithm, |$D, _Mac| $body) };
+    ($algorithm:expr, |$D:ident, $Mac:ident| $body:expr) => {
+        with_digest!(@match $algorithm, $D, $Mac, $body, [
+            Md5 md5 Hmac, Ripemd160 ripemd Hmac, Sha1 sha1 Hmac,
+            Sha224 sha2 Hmac, Sha256 sha2 Hmac, Sha384 sha2 Hmac, Sha512 sha2 Hmac,
+            Sha512_224 sha2 Hmac, Sha512_256 sha2 Hmac,
+            Sha3_224 sha3 SimpleHmac, Sha3_256 sha3 SimpleHmac, Sha3_384 sha3 SimpleHmac, Sha3_512 sha3 SimpleHmac
+        ])
+    };
+    (@match $algorithm:expr, $D:ident, $Mac:ident, $body:expr, [$($name:ident $home:ident $hmac:ident),*]) => {
+        match $algorithm {
+            $(Algorithm::$name => {
+                type $D = $home::$name;
+                type $Mac = hmac::$hmac<$D>;
+                $body
+            })*
+        }
+    };
+}
+pub(super) use with_digest;
+
+impl Algorithm {
+    /// OpenSSL also knows each hash by the names of the RSA signatures that use it.
+    fn named(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let name = name.strip_prefix("rsa-").or(name.strip_suffix("withrsaencryption")).unwrap_or(&name);
+        Some(match name {
+            "md5" => Self::Md5,
+            "ripemd160" | "ripemd-160" | "ripemd" | "rmd160" => Self::Ripemd160,
+            "sha1" | "sha-1" => Self::Sha1,
+            "sha224" | "sha-224" | "sha2-224" => Self::Sha224,
+            "sha256" | "sha-256" | "sha2-256" => Self::Sha256,
+            "sha384" | "sha-384" | "sha2-384" => Self::Sha384,
+            "sha512" | "sha-512" | "sha2-512" => Self::Sha512,
+            "sha512-224" | "sha512/224" | "sha-512/224" => Self::Sha512_224,
+            "sha512-256" | "sha512/256" | "sha-512/256" => Self::Sha512_256,
+            "sha3-224" => Self::Sha3_224,
+            "sha3-256" => Self::Sha3_256,
+            "sha3-384" => Self::Sha3_384,
+            "sha3-512" => Self::Sha3_512,
+            _ => return None,
+        })
+    }
+
+    pub fn of(name: &Value) -> Js<Self> {
+        Self::named(&name.to_utf8()?).ok_or_else(|| throw(ErrorType::Error, "Digest method not supported"))
+    }
+}
+
+pub fn size(args: Args) -> Js {
+    let size = Algorithm::named(&args[0].to_utf8()?).map(|algorithm| with_digest!(algorithm, |D| D::output_size()));
+    Ok(size.map_or(Value::UNDEFINED, |size| (size as i32).into()))
+}
+
+type Running = RefCell<Box<dyn Hasher>>;
+
+pub fn start(args: Args) -> Js {
+    let key = (!args[1].is_undefined()).then(|| data(&args[1])).transpose()?;
+    Value::opaque(Running::new(with_digest!(Algorithm::of(&args[0])?, |D| digest::start::<D>(key.as_deref()))))
+}
+
+pub fn update(args: Args) -> Js {
+    let running = contents::<Running>(&args[0])?;
+    if args[1].is_string() {
+        running.borrow_mut().update(args[1].to_string()?.to_utf8().as_bytes());
+    } else {
+        let bytes = args[1].to_bytes()?;
+        running.borrow_mut().update(&bytes);
+    }
+    Ok(Value::UNDEFINED)
+}
+
+pub fn copy(args: Args) -> Js {
+    Value::opaque(Running::new(contents::<Running>(&args[0])?.borrow().copy()))
+}
+
+pub fn finish(args: Args) -> Js {
+    let digest = contents::<Running>(&args[0])?.borrow().copy().finish();
+    Value::bytes(&digest)
+}

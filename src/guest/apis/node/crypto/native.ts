@@ -1,0 +1,84 @@
+// The Rust half. Each function gives `undefined` where the operation itself fails.
+import { coded } from '../../../define';
+import { encodingOf } from '../buffer/encodings';
+import { Buffer } from '../globals';
+import * as is from '../validate';
+
+/** Rust's state for a hash, a cipher or a key. */
+export type Handle = { readonly __handle: never };
+export type KeyKind = 'RSA' | 'P-256' | 'P-384' | 'Ed25519';
+export type KeyFormat = 'pkcs8' | 'sec1' | 'pkcs1-private' | 'pkcs1-public' | 'spki' | 'certificate';
+
+export interface SignatureOptions {
+  isPss: boolean;
+  saltLength: number | undefined;
+  /** For ECDSA. The other form is the two numbers side by side. */
+  isDer: boolean;
+}
+
+type Data = is.Data;
+type Bytes = Uint8Array | undefined;
+
+declare const native: Loader & {
+  digestSize(hash: string): number | undefined;
+  /** An HMAC if there is a key. */
+  startHash(hash: string, key?: Data): Handle;
+  updateHash(running: Handle, input: Data): void;
+  copyHash(running: Handle): Handle;
+  finishHash(running: Handle): Uint8Array;
+  pbkdf2(hash: string, password: Data, salt: Data, rounds: number, length: number): Uint8Array;
+  hkdf(hash: string, secret: Data, salt: Data, info: Data, length: number): Uint8Array;
+  scrypt(password: Data, salt: Data, logCost: number, blockSize: number, lanes: number, length: number): Bytes;
+  startCipher(mode: string, isDecrypting: boolean, key: Data, iv: Data): Handle;
+  addAssociatedData(cipher: Handle, input: Data): boolean;
+  updateCipher(cipher: Handle, input: Data, isPadded: boolean): Uint8Array;
+  /** The rest of the output, or for GCM the tag. */
+  finishCipher(cipher: Handle, isPadded: boolean): Bytes;
+  generateKey(kind: KeyKind, bits?: number, exponent?: number): Handle | undefined;
+  describeKey(key: Handle): { kind: KeyKind; bits: number };
+  readKey(format: KeyFormat, der: Uint8Array): Handle | undefined;
+  writeKey(format: KeyFormat, key: Handle): Bytes;
+  decryptKey(der: Uint8Array, passphrase: Data): Bytes;
+  encryptKey(der: Uint8Array, passphrase: Data, aesBits: number): Uint8Array;
+  keyParts(key: Handle, withPrivate: boolean): Uint8Array[];
+  keyFromParts(kind: string, parts: Uint8Array[]): Handle | undefined;
+  sign(key: Handle, hash: string, input: Data, options: SignatureOptions): Bytes;
+  verify(key: Handle, hash: string, input: Data, options: SignatureOptions, signature: Data): boolean;
+  rsaEncrypt(key: Handle, input: Data, oaepHash: string | undefined, label: Data): Bytes;
+  rsaDecrypt(key: Handle, input: Data, oaepHash: string | undefined, label: Data): Bytes;
+  randomBytes(size: number): Uint8Array;
+  randomUUID(): string;
+  equal(left: Uint8Array, right: Uint8Array): boolean;
+};
+
+export const rust = native;
+
+export const asBuffer = (bytes: Uint8Array): Buffer => Object.setPrototypeOf(bytes, Buffer.prototype);
+
+/** Text if `encoding` names one, and otherwise a Buffer. */
+export function encoded(bytes: Uint8Array, encoding: unknown): Buffer | string {
+  const name = encodingOf(encoding);
+  return name ? asBuffer(bytes).toString(name) : asBuffer(bytes);
+}
+
+/** A string is UTF-8 unless `encoding` names something else. */
+export function decoded(name: string, value: unknown, encoding?: unknown): Data {
+  const known = typeof value === 'string' && encodingOf(encoding);
+  return known && known !== 'utf8' ? Buffer.from(value, known) : is.data(name, value);
+}
+
+export const lengthOf = (input: Data): number => Buffer.byteLength(input);
+
+export function fail(code: string, message: string, type: new (message: string) => Error = Error): never {
+  throw coded(type, code, message);
+}
+
+export function unavailable(what: string, choices: string): never {
+  fail('ERR_CRYPTO_UNSUPPORTED_OPERATION', `${what} is not available in a Code node. It has ${choices}`);
+}
+
+/** The name, once it is known to be a hash's. */
+export function digestName(name: string, value: unknown): string {
+  if (rust.digestSize(is.string(name, value))) return value as string;
+  fail('ERR_CRYPTO_INVALID_DIGEST', `Invalid digest: ${value}`, TypeError);
+}

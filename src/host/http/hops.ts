@@ -1,0 +1,70 @@
+// The first request and each redirect, as the policy lets them be sent. Nothing that the guest gives is trusted.
+import type { IncomingMessage } from 'node:http';
+import type { HttpOptions } from '../types';
+import type { HttpRequest } from './messages';
+import { reachOf } from './policy';
+import { Refusal } from './refusal';
+import type { Hop } from './transport';
+
+/** These choose the server or frame the message, which is the host's business. */
+const HOST_HEADERS =
+  /^(?:host|connection|content-length|transfer-encoding|te|trailer|upgrade|keep-alive|expect|proxy-.*)$/;
+/** Any other header might be a credential, such as an API key, and does not follow a redirect to another origin. */
+const PUBLIC_HEADERS = /^(?:accept|accept-encoding|accept-language|content-type|range|user-agent)$/;
+
+const keep = (headers: Hop['headers'], isKept: (name: string) => boolean): Hop['headers'] =>
+  headers.filter(([name]) => isKept(name.toLowerCase()));
+
+/** A `%` that begins no escape is part of the password. */
+function unescaped(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** axios sends a `'` in a query as it is, where a parsed URL has `%27`. A signed request depends on which. */
+function targetOf(url: URL, written: string): string {
+  const query = /\?[^#]*/.exec(written)?.[0];
+  return url.pathname + (query?.replaceAll("'", '%27') === url.search ? query : url.search);
+}
+
+type Message = Pick<Hop, 'method' | 'headers' | 'body'>;
+
+async function hopTo(written: string, from: URL | undefined, message: Message, options: HttpOptions): Promise<Hop> {
+  if (!URL.canParse(written, from?.href)) throw new Refusal('ERR_INVALID_URL', 'Invalid URL');
+  const url = new URL(written, from);
+  let { headers } = message;
+  if (from && url.origin !== from.origin) headers = keep(headers, (name) => PUBLIC_HEADERS.test(name));
+  if (url.username || url.password) {
+    const credentials = Buffer.from(`${unescaped(url.username)}:${unescaped(url.password)}`);
+    headers = [...headers, ['Authorization', `Basic ${credentials.toString('base64')}`]];
+  }
+  Object.assign(url, { username: '', password: '', hash: '' });
+
+  const reach = await reachOf(url, options.allow);
+  if (reach === 'none') {
+    const what = `${from ? 'A redirect' : 'A request'} to ${url.origin === 'null' ? url.protocol : url.origin}`;
+    throw new Refusal('ERR_NOT_ALLOWED', `${what} is not allowed: it is not in http.allow`);
+  }
+  return { ...message, headers, url, target: targetOf(url, from ? '' : written), mustBePublic: reach === 'public' };
+}
+
+export function firstHop(given: HttpRequest, options: HttpOptions): Promise<Hop> {
+  const method = String(given.method).toUpperCase();
+  if (method === 'CONNECT') throw new Refusal('ERR_NOT_ALLOWED', 'CONNECT is not allowed');
+  const headers: Hop['headers'] = given.headers.map(([name, value]) => [
+    String(name),
+    Array.isArray(value) ? value.map(String) : String(value),
+  ]);
+  const body = typeof given.body === 'string' ? Buffer.from(given.body, 'base64') : undefined;
+  const message = { method, headers: keep(headers, (name) => !HOST_HEADERS.test(name)), body };
+  return hopTo(String(given.url), undefined, message, options);
+}
+
+export function nextHop(hop: Hop, { statusCode, headers }: IncomingMessage, options: HttpOptions): Promise<Hop> {
+  const becomesGet = statusCode === 303 ? hop.method !== 'HEAD' : statusCode! < 303 && hop.method === 'POST';
+  const asGet = { method: 'GET', headers: keep(hop.headers, (name) => !name.startsWith('content-')), body: undefined };
+  return hopTo(headers.location!, hop.url, becomesGet ? asGet : hop, options);
+}
