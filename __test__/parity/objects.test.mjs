@@ -18,6 +18,7 @@ const key = () =>
     '"b"',
     '"e"',
     '2',
+    '"20"[0]',
     '0',
     '"4294967294"',
     'symbol',
@@ -169,3 +170,36 @@ test('structuredClone copies plain data, and keeps what is shared shared', () =>
     times(500, () => random.list(20, step)),
   );
 });
+
+test('integer keys are listed in order', () => {
+  const index = (bits) => random.int(2 ** bits);
+  const lists = times(100, () => {
+    const bits = random.pick([7, 12, 20, 31, 32]);
+    return random.list(300, () => index(bits));
+  });
+  return expectSameAsV8((keys) => Object.keys(Object.fromEntries(keys.map((each) => [each, 0]))), lists);
+});
+
+test('Object.prototype.toString names each class, however often it is asked', () =>
+  expectSameAsV8(
+    (tag) => {
+      const samples = [
+        {},
+        [],
+        1,
+        '',
+        true,
+        /a/,
+        new Date(),
+        new Error(),
+        () => {},
+        new Map(),
+        (function () {
+          return arguments;
+        })(),
+      ];
+      samples[0][Symbol.toStringTag] = tag;
+      return samples.map((sample) => Object.prototype.toString.call(sample));
+    },
+    [null, 'Own', null],
+  ));

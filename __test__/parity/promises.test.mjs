@@ -31,6 +31,7 @@ function expression(depth) {
     () => `Promise.resolve(${inner()}).finally(() => ${mark})`,
     () => `new Promise((resolve) => resolve(${inner()}))`,
     () => `Promise.${random.pick(['all', 'allSettled', 'race'])}([${inner()}, ${inner()}, ${inner()}])`,
+    () => `(async function* () { ${mark}; yield ${inner()} })().next().then(({ value }) => value)`,
     () => 'selfResolved()',
   ])();
   return `caught(${promise})`;

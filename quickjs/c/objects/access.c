@@ -37,7 +37,8 @@ static inline int JS_TryGetPropertyInt64(JSContext *ctx, JSValueConst object, in
     /* With a variable of its own here, the caller's can stay in registers. */
     JSValue found;
     int is_present;
-    if (JS_IsObject(object) && (uint64_t)index <= INT32_MAX && read_from_row(ctx, JS_VALUE_GET_OBJ(object), index, &found))
+    bool is_element = JS_IsObject(object) && (uint64_t)index <= INT32_MAX;
+    if (is_element && read_from_row(ctx, JS_VALUE_GET_OBJ(object), index, &found))
         is_present = !JS_IsUninitialized(found);
     else
         is_present = js_try_get_index_slow(ctx, object, index, &found);
@@ -126,4 +127,18 @@ static inline bool engine_is_plain_instance_test(JSValueConst constructor, JSVal
 {
     return !object_of_class(constructor, JS_CLASS_BOUND_FUNCTION) &&
            is_built_in(object_or_null(method), (JSCFunctionType){ .generic = js_function_hasInstance });
+}
+
+/* "[object Array]" and the like, by which libraries tell types apart. Each is made once, and as an atom, so that
+   comparing it with a literal reads no characters. */
+static JSValue engine_class_tag(JSContext *ctx, JSAtom class_name)
+{
+    int place = class_name % countof(ctx->class_tags);
+    if (ctx->class_tags[place].name != class_name) {
+        JSValue text = JS_ConcatString3(ctx, "[object ", JS_AtomToString(ctx, class_name), "]");
+        JS_FreeAtom(ctx, ctx->class_tags[place].tag);
+        ctx->class_tags[place].name = class_name;
+        ctx->class_tags[place].tag = JS_NewAtomStr(ctx, JS_VALUE_GET_STRING(text));
+    }
+    return JS_AtomToString(ctx, ctx->class_tags[place].tag);
 }

@@ -11,7 +11,9 @@ static no_inline void refill_spare_blocks(JSRuntime *rt, int size_class)
 {
     JSSpareBlocks *spare = &rt->arena_state.spare[size_class];
     struct list_head *with_room = &rt->arena_state.free_arena_list[size_class];
-    JSArena *arena = list_empty(with_room) ? arena_new(rt, size_class) : list_entry(with_room->next, JSArena, free_link);
+    if (list_empty(with_room))
+        arena_new(rt, size_class);
+    JSArena *arena = list_entry(with_room->next, JSArena, free_link);
 
     void **link = &spare->first;
     for (unsigned index = arena->first_free_block; index != JS_ARENA_FREE_NIL;) {

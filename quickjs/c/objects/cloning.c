@@ -19,7 +19,8 @@ static JSValue shallow_copy(JSContext *ctx, JSValueConst value, JSValue **member
     }
     JSValue object = engine_new_empty_object(ctx);
     JSObject *copy = JS_VALUE_GET_OBJ(object);
-    if (source->class_id != JS_CLASS_OBJECT || source->shape->has_symbol_keys || !can_take_shape(copy, source->shape, false)) {
+    bool is_record = source->class_id == JS_CLASS_OBJECT && !source->shape->has_symbol_keys;
+    if (!is_record || !can_take_shape(copy, source->shape, false)) {
         JS_FreeValue(ctx, object);
         return JS_UNDEFINED;
     }

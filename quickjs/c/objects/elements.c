@@ -7,6 +7,8 @@
 #define INNER_ELEMENTS_MAX 8
 /* From this many elements an array grows in smaller steps, since its unused room counts against the run. */
 #define LARGE_ARRAY (1 << 19)
+/* Up to here, a length that was asked for, as by `new Array(n)`, is taken to be meant. */
+#define MEANT_LENGTH_MAX (8 * 1024 * 1024)
 
 static inline JSValue *inner_elements(JSObject *array)
 {
@@ -45,15 +47,26 @@ static inline uint32_t spare_room_for(uint32_t count)
     return count < LARGE_ARRAY ? count / 2 + 4 : count / 8;
 }
 
-/* Makes room for `count` elements in all. An array that grows by one is likely to grow again, and gets more. */
-static inline void engine_reserve_elements(JSRuntime *rt, JSObject *array, uint32_t count)
+/* An empty array gets what it needs, or what its length announces. One that grows is likely to again, and gets more. */
+static no_inline void grow_elements(JSRuntime *rt, JSObject *array, uint32_t count)
 {
-    if (likely(count <= array->u.array.u1.size))
-        return;
     uint32_t held = array->u.array.count;
-    uint32_t size = held == 0 && count > 1 ? count : max_uint32(count, held + spare_room_for(held));
+    uint32_t size = max_uint32(count, held + spare_room_for(held));
+    if (held == 0) {
+        JSValue length = array->prop[0].u.value;
+        bool is_meant = JS_VALUE_GET_TAG(length) == JS_TAG_INT && JS_VALUE_GET_INT(length) <= MEANT_LENGTH_MAX;
+        uint32_t announced = max_uint32(count, is_meant ? JS_VALUE_GET_INT(length) : 0);
+        size = announced > 1 ? announced : size;
+    }
     /* A queue leaves a growing gap in front, which is dropped once it outweighs the elements. */
     move_elements(rt, array, array->u.array.skipped > held ? 0 : array->u.array.skipped, size);
+}
+
+/* Makes room for `count` elements in all. */
+static inline void engine_reserve_elements(JSRuntime *rt, JSObject *array, uint32_t count)
+{
+    if (unlikely(count > array->u.array.u1.size))
+        grow_elements(rt, array, count);
 }
 
 static inline void set_element_count(JSObject *array, uint32_t count)

@@ -32,6 +32,37 @@ static bool engine_list_properties(JSContext *ctx, JSValueConst value, JSIterato
     return true;
 }
 
+/* Below this many keys, the engine's general sort is as fast. */
+#define RADIX_SORT_FROM 64
+
+/* Sorts the indexes at the start of a list of keys, a byte at a time, unless there are few or one is above 2^31. */
+static bool engine_sort_index_keys(JSRuntime *rt, JSPropertyEnum *keys, uint32_t count)
+{
+    bool is_sorted = true;
+    uint32_t varying_bits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!__JS_AtomIsTaggedInt(keys[i].atom))
+            return false;
+        is_sorted &= i == 0 || keys[i - 1].atom < keys[i].atom;
+        varying_bits |= keys[i].atom ^ keys[0].atom;
+    }
+    if (is_sorted || count < RADIX_SORT_FROM)
+        return is_sorted;
+    JSPropertyEnum *unsorted = js_arena_malloc(rt, count * sizeof(*keys));
+    for (int shift = 0; shift < 32 && varying_bits >> shift; shift += 8) {
+        memcpy(unsorted, keys, count * sizeof(*keys));
+        uint32_t starts[257] = { 0 };
+        for (uint32_t i = 0; i < count; i++)
+            starts[(uint8_t)(unsorted[i].atom >> shift) + 1]++;
+        for (int digit = 1; digit < 256; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < count; i++)
+            keys[starts[(uint8_t)(unsorted[i].atom >> shift)]++] = unsorted[i];
+    }
+    js_arena_free(rt, unsorted);
+    return true;
+}
+
 static bool engine_inherits_nothing_enumerable(JSObject *p)
 {
     if (p->class_id == JS_CLASS_PROXY)
@@ -49,8 +80,8 @@ static bool engine_inherits_nothing_enumerable(JSObject *p)
     return true;
 }
 
-/* The engine keeps the keys of a `for…in` as the properties of a hidden object. That object can have the very shape of
-   the one that it enumerates. Takes over `value` if it does. */
+/* The engine keeps the keys of a `for…in` as the properties of a hidden object. That object can have the very shape
+   of the one that it enumerates. Takes over `value` if it does. */
 static bool engine_start_for_in(JSContext *ctx, JSValue value, JSValue *result)
 {
     JSObject *p = object_of_class(value, JS_CLASS_OBJECT);

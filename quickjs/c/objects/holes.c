@@ -8,8 +8,6 @@
 /* A row may be this long however few elements it has, or `HOLES_PER_ELEMENT` longer for each. */
 #define FREE_ROW_LENGTH 1024
 #define HOLES_PER_ELEMENT 8
-/* Up to here, a length that was asked for, as by `new Array(n)`, is taken to be meant. */
-#define MEANT_LENGTH_MAX (8 * 1024 * 1024)
 
 typedef struct Row {
     JSValue *values;

@@ -15,7 +15,8 @@ static inline JSObject *own_object(JSValueConst holder, JSAtom atom)
 
 static inline bool is_built_in(JSObject *function, JSCFunctionType code)
 {
-    return function && function->class_id == JS_CLASS_C_FUNCTION && function->u.cfunc.c_function.generic == code.generic;
+    return function && function->class_id == JS_CLASS_C_FUNCTION &&
+           function->u.cfunc.c_function.generic == code.generic;
 }
 
 /* An array that has an element at every index below its length, or NULL. */
@@ -59,7 +60,8 @@ static inline bool is_own_species(JSObject *constructor)
 static inline bool has_plain_species(JSContext *ctx)
 {
     JSObject *constructor = JS_VALUE_GET_OBJ(ctx->array_ctor);
-    return own_object(ctx->class_proto[JS_CLASS_ARRAY], JS_ATOM_constructor) == constructor && is_own_species(constructor);
+    return own_object(ctx->class_proto[JS_CLASS_ARRAY], JS_ATOM_constructor) == constructor &&
+           is_own_species(constructor);
 }
 
 /* Whether plain arrays give the built-in iterator. */

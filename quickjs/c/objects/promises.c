@@ -1,5 +1,5 @@
-/* Promises that only the engine settles: those of async functions, of `then` and of `Promise.resolve`. No guest can
-   reach their two resolving functions, so none are made, and the promise itself stands in their places. */
+/* Promises that only the engine settles: those of async functions and generators, of `then` and of `Promise.resolve`.
+   No guest can reach their two resolving functions, so none are made, and the promise stands in their places. */
 
 static JSValue engine_new_private_capability(JSContext *ctx, JSValue *resolvers, JSValueConst constructor)
 {
