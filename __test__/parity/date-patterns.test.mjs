@@ -23,7 +23,7 @@ const STYLES = { dateStyle: ['full', 'long', 'medium', 'short'], timeStyle: ['fu
 const EDGES = [1704110400000, 1729990799999, 1729990800000, 1730613600000, 0, -0.5, -1e12, -7e13, 4e14, 8.64e15];
 
 test('one formatter writes many dates as V8 does', async () => {
-  const moment = () => (random.next() < 0.3 ? random.pick(EDGES) : random.int(2.4e12) - 4e11);
+  const moment = () => (random.next() < 0.3 ? random.pick(EDGES) : random.int(3.4e12) - 1.4e12);
   const cases = times(120, () => [
     random.pick(LOCALES),
     { ...(random.next() < 0.3 ? random.options(STYLES, 0.7) : random.options(FIELDS)), timeZone: random.pick(ZONES) },

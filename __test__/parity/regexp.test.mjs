@@ -28,7 +28,10 @@ function pattern(letters) {
   };
   const sequence = (depth) => random.list(4, () => term(depth)).join('');
   const alternatives = (depth) => [sequence(depth), ...random.list(random.int(3), () => sequence(depth))].join('|');
-  return alternatives(random.pick([0, 1, 1, 2]));
+  const longList = () => Array.from({ length: random.pick([12, 70]) }, () => term(0) + sequence(0)).join('|');
+  return random.next() < 0.1
+    ? `(${longList()})${random.pick(['', '*', '+', '?a', '$', '??\\b'])}`
+    : alternatives(random.pick([0, 1, 1, 2]));
 }
 
 function generatedCase(index) {

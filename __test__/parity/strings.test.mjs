@@ -24,6 +24,8 @@ test('searching, splitting and replacing agree with V8', async () => {
   await expectSameAsV8(
     ([whole, part, number, template]) => [
       [whole.indexOf(part), whole.indexOf(part, number), whole.includes(part), whole.includes(part, number)],
+      [whole.lastIndexOf(part), whole.lastIndexOf(part, number), part.repeat(Math.abs(number) % 50)],
+      [whole < `${whole.slice(0, -1)}${part}`, whole === `${whole.slice(0, -1)}${part}`],
       [whole.split(part), whole.split(part, number), whole.split(part).join(template)],
       [whole.replace(part, template), whole.slice(0, 40).replaceAll(part, template)],
       [whole.toLowerCase(), whole.toUpperCase(), whole.normalize(), whole.normalize('NFD'), whole.normalize('NFKC')],
@@ -67,11 +69,11 @@ test('a date becomes a number by the methods that it has', async () => {
 test('numbers become text, and text numbers, as in V8', async () => {
   const digits = () => random.list(random.pick([2, 9, 25]), () => random.pick([...'0012345599'])).join('');
   const cases = times(4000, () => [
-    random.pick(['', '', '-', '+', ' ', '--']) +
+    random.pick(['', '', '-', '+', ' ', '--', '\u2003\n'.repeat(200), '0x', 'Infinity']) +
       digits() +
       random.pick(['', '.', '.', '.', '-', ',']) +
       digits() +
-      random.pick(['', '', '', 'e3', 'e-9', 'E', 'px', '.5', ' ']),
+      random.pick(['', '', '', 'e3', 'e-9', 'E', 'px', '.5', ' ', ' я'.repeat(200), 'x'.repeat(300)]),
     random.pick([0, 1, 2, 2, 5, 20, 100, 101, -1, 1.5]),
   ]);
   await expectSameAsV8(([written, places]) => {

@@ -29,6 +29,7 @@ originals! {
         error: "Error",
         function_to_string: "Function.prototype.toString",
         json_parse: "JSON.parse",
+        parse_float: "parseFloat",
         parse_int: "parseInt",
         range_error: "RangeError",
         syntax_error: "SyntaxError",

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::Str;
+use super::{Str, either_width};
 
 /// Below this many units, preparing a vector search costs more than it saves.
 const SHORT_TEXT: usize = 96;
@@ -71,13 +71,14 @@ impl Str<'_> {
     /// The first place from `start` on where `needle` stands, in linear time.
     #[inline]
     pub fn find(self, needle: Str, start: usize) -> Option<usize> {
-        let found = match (self, needle) {
-            (Str::Latin1(text), Str::Latin1(needle)) => find(text.get(start..)?, needle),
-            (Str::Utf16(text), Str::Utf16(needle)) => find(text.get(start..)?, needle),
-            (Str::Latin1(text), Str::Utf16(needle)) => find(text.get(start..)?, needle),
-            (Str::Utf16(text), Str::Latin1(needle)) => find(text.get(start..)?, needle),
-        };
+        let found =
+            either_width!(Str, self, text => either_width!(Str, needle, needle => find(text.get(start..)?, needle)));
         found.map(|index| start + index)
+    }
+
+    /// The last place where `needle` stands.
+    pub fn rfind(self, needle: Str) -> Option<usize> {
+        either_width!(Str, self, text => either_width!(Str, needle, needle => rfind(text, needle)))
     }
 }
 
@@ -102,9 +103,9 @@ pub fn find<T: Unit, N: Unit>(text: &[T], needle: &[N]) -> Option<usize> {
     }
 }
 
-fn find_as_bytes<T: Unit, N: Unit>(text: &[T], needle: &[N]) -> Option<usize> {
-    let width = size_of::<T>();
-    let mut bytes = Vec::with_capacity(needle.len() * width);
+/// The needle as it would lie in a text of `T`s, if it can.
+fn as_bytes<T: Unit, N: Unit>(needle: &[N]) -> Option<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(needle.len() * size_of::<T>());
     for &unit in needle {
         let [low, high, ..] = unit.into().to_le_bytes();
         if T::IS_WIDE {
@@ -113,17 +114,39 @@ fn find_as_bytes<T: Unit, N: Unit>(text: &[T], needle: &[N]) -> Option<usize> {
             bytes.push((high == 0).then_some(low)?);
         }
     }
-    let finder = memmem::Finder::new(&bytes);
-    let text: &[u8] = bytemuck::cast_slice(text);
-    let mut start = 0;
-    loop {
-        start += finder.find(&text[start..])?;
-        // Otherwise the bytes were halves of different units.
-        if start % width == 0 {
-            return Some(start / width);
-        }
-        start += 1;
+    Some(bytes)
+}
+
+fn find_as_bytes<T: Unit, N: Unit>(text: &[T], needle: &[N]) -> Option<usize> {
+    let needle = as_bytes::<T, N>(needle)?;
+    let finder = memmem::Finder::new(&needle);
+    let bytes: &[u8] = bytemuck::cast_slice(text);
+    let after = |&start: &usize| Some(start + 1 + finder.find(&bytes[start + 1..])?);
+    first_whole::<T>(finder.find(bytes), after)
+}
+
+/// What is looked for from the end is usually near it, or else nowhere.
+fn rfind<T: Unit, N: Unit>(text: &[T], needle: &[N]) -> Option<usize> {
+    let last = text.len().checked_sub(needle.len())?;
+    let stands_at =
+        |&start: &usize| needle.iter().zip(&text[start..]).all(|(&wanted, &unit)| wanted.into() == unit.into());
+    let near = (last.saturating_sub(SHORT_TEXT)..last + 1).rfind(stands_at);
+    if near.is_some() || last <= SHORT_TEXT {
+        return near;
     }
+    let needle = as_bytes::<T, N>(needle)?;
+    let finder = memmem::FinderRev::new(&needle);
+    let bytes: &[u8] = bytemuck::cast_slice(text);
+    first_whole::<T>(finder.rfind(bytes), |start| finder.rfind(&bytes[..start + needle.len() - 1]))
+}
+
+/// Of the places where some bytes stand, the first at which they are not halves of different units.
+fn first_whole<T>(first: Option<usize>, next: impl Fn(&usize) -> Option<usize>) -> Option<usize> {
+    let mut start = first?;
+    while start % size_of::<T>() != 0 {
+        start = next(&start)?;
+    }
+    Some(start / size_of::<T>())
 }
 
 #[cfg(test)]
@@ -138,6 +161,7 @@ mod tests {
             let text = units(300);
             let needle = units(5);
             assert_eq!(find(&text, &needle), text.windows(5).position(|window| window == needle));
+            assert_eq!(rfind(&text, &needle), text.windows(5).rposition(|window| window == needle));
         }
     }
 }

@@ -74,6 +74,12 @@ function zoneNameIn(spec: string, time: number): string | undefined {
   return parts.find((part) => part.type === 'timeZoneName')?.value;
 }
 
+/** From a name such as `GMT-00:44:30`, or `GMT` alone. */
+function secondsOf(offsetName: string): number {
+  const [hours = 0, minutes = 0, seconds = 0] = offsetName.slice('GMT+'.length).split(':').map(Number);
+  return (offsetName.startsWith('GMT+') ? 1 : -1) * (hours * 3600 + minutes * 60 + seconds);
+}
+
 function membersOf(prototype: object): Record<string, number | null> {
   const members = Object.entries(Object.getOwnPropertyDescriptors(prototype)).filter(
     ([name]) => name !== 'constructor',
@@ -99,6 +105,12 @@ const QUERIES: Record<string, (...args: never[]) => unknown> = {
   },
   hasOwnCaseRules: (tag: string) => ['az', 'el', 'lt', 'tr'].includes(new Intl.Locale(tag).language),
   changeCase: (method: 'toLocaleLowerCase' | 'toLocaleUpperCase', text: string, tag: string) => text[method](tag),
+  /** `history` is the JSON of pairs: a time and its offset, both in seconds. */
+  hasOffsets(timeZone: string, history: string) {
+    const spec = JSON.stringify(['DateTimeFormat', ['en'], { timeZoneName: 'longOffset' }, timeZone]);
+    const pairs: [time: number, offset: number][] = JSON.parse(history);
+    return pairs.every(([time, offset]) => secondsOf(zoneNameIn(spec, time * 1000)!) === offset);
+  },
   zoneName: (timeZone: string, locale: string, time: number) =>
     zoneNameIn(JSON.stringify(['DateTimeFormat', [locale], { timeZoneName: 'long' }, timeZone]), time),
 };

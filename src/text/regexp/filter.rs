@@ -10,6 +10,7 @@ pub struct Filter {
 }
 
 impl Filter {
+    pub const CLASSES: usize = 513;
     pub const ALL: Self = Self { bits: [u64::MAX; 8], admits_end: true };
     pub const END: Self = Self { bits: [0; 8], admits_end: true };
 
@@ -20,9 +21,13 @@ impl Filter {
     }
 
     #[inline]
+    fn class_of(unit: u32) -> usize {
+        usize::from(unit > 0xFF) * 256 + usize::from(unit as u8)
+    }
+
+    #[inline]
     fn place(unit: u32) -> (usize, u64) {
-        let word = usize::from(unit > 0xFF) * 4 + usize::from(unit as u8 / 64);
-        (word, 1 << (unit % 64))
+        (Self::class_of(unit) / 64, 1 << (unit % 64))
     }
 
     pub fn set(&mut self, unit: u32, is_admitted: bool) {
@@ -73,12 +78,25 @@ impl Filter {
 
     /// The Latin-1 units that are admitted, or those that are not, ascending.
     pub fn latin1(&self, is_admitted: bool) -> impl Iterator<Item = u16> {
-        self.bits.into_iter().zip([0, 64, 128, 192]).flat_map(move |(word, start)| {
-            let nonzero = |word: u64| Some(word).filter(|&word| word != 0);
-            let words = std::iter::successors(nonzero(if is_admitted { word } else { !word }), move |word| {
-                nonzero(word & (word - 1))
-            });
-            words.map(move |word| start + word.trailing_zeros() as u16)
-        })
+        let words = self.bits.into_iter().take(4).map(move |word| if is_admitted { word } else { !word });
+        set_bits(words).map(|unit| unit as u16)
     }
+
+    /// A class is what one bit stands for, or the end of the text.
+    pub fn classes(&self) -> impl Iterator<Item = usize> {
+        set_bits(self.bits.into_iter().chain([self.admits_end.into()]))
+    }
+
+    #[inline]
+    pub fn class_at<U: Unit>(text: &[U], position: usize) -> usize {
+        text.get(position).map_or(Self::CLASSES - 1, |&unit| Self::class_of(unit.into()))
+    }
+}
+
+fn set_bits(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    let nonzero = |word: u64| Some(word).filter(|&word| word != 0);
+    words.enumerate().flat_map(move |(index, word)| {
+        let rests = std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)));
+        rests.map(move |rest| index * 64 + rest.trailing_zeros() as usize)
+    })
 }

@@ -3,6 +3,7 @@
 //! The engine parses a pattern, and this module runs the result, so the grammar is written once. It backtracks as the
 //! standard describes, and saves work where looking at one unit shows that a path cannot match.
 
+mod choices;
 mod decode;
 mod filter;
 mod matcher;

@@ -78,7 +78,7 @@ pub fn look_ahead(program: &Program) -> Vec<Outlook> {
                 Outlook { filter: next.filter.and(&at(after).filter), ..at(after) }
             }
             Step::Look { is_wanted: false, after } => at(after),
-            Step::Back | Step::Reference { .. } | Step::Match => Outlook::new(Filter::ALL),
+            Step::Back | Step::Choose { .. } | Step::Reference { .. } | Step::Match => Outlook::new(Filter::ALL),
             Step::SavePosition { .. }
             | Step::Clear { .. }
             | Step::CheckAdvance { .. }

@@ -2,6 +2,7 @@
 
 use quickjs::layout as c;
 
+use super::choices::{Choices, gather_choices};
 use super::decode::decode;
 use super::outlook::{Outlook, Start, look_ahead};
 use super::set::CharSet;
@@ -26,6 +27,11 @@ pub enum Step {
     Split {
         first: u32,
         second: u32,
+    },
+    /// Tries the alternatives of one of `choices`, from this one on.
+    Choose {
+        list: u32,
+        from: u32,
     },
     Jump {
         target: u32,
@@ -131,7 +137,8 @@ pub struct Program {
     pub(super) sets: Vec<CharSet>,
     /// For each backreference, the groups that have its name.
     pub(super) references: Vec<Vec<u8>>,
-    /// One for each step.
+    pub(super) choices: Vec<Choices>,
+    /// One for each step, but for those that `choices` added.
     pub(super) outlooks: Vec<Outlook>,
     pub(super) start: Start,
 }
@@ -145,6 +152,7 @@ impl Program {
         simplify::shorten_jumps(&mut program.steps);
         simplify::make_possessive(&mut program);
         program.start = Start::of(&program);
+        gather_choices(&mut program);
         program
     }
 }

@@ -1,21 +1,23 @@
 //! Writes dates in a pattern that the helper has read off the host's own formatter.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::engine::{Atom, Attributes, Js, Value};
+use super::helper;
+use crate::engine::{Atom, Attributes, Js, Thrown, Value};
 use crate::guest::builtins::date::calendar::{DAY, instant, split, weekday};
 use crate::guest::region::find_zone;
 use crate::slot;
 
+const YEAR: i64 = 365 * DAY;
 /// From 1900 to 9000. A year has four digits there, and one era.
 const UTC_TIMES: Range<i64> = -25_567 * DAY..2_567_655 * DAY;
-/// From 1970 to 2100. Before that, copies of the time zone database differ by how they were built.
-const ZONED_TIMES: Range<i64> = 0..47_482 * DAY;
+/// From 1900 to 2100.
+const ZONED_TIMES: Range<i64> = UTC_TIMES.start..47_482 * DAY;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +25,8 @@ pub struct DatePattern {
     time_zone: String,
     parts: Vec<Part>,
     keeps_narrow_spaces: bool,
+    #[serde(skip)]
+    shares_history: OnceCell<bool>,
     /// By the start of a period with one offset. `None` if the name changes within it.
     #[serde(skip)]
     zone_names: RefCell<FxHashMap<i64, Option<String>>>,
@@ -102,13 +106,29 @@ impl DatePattern {
         if self.time_zone == "UTC" {
             return UTC_TIMES.contains(&time).then_some(0);
         }
-        ZONED_TIMES.contains(&time).then_some(())?;
+        let shares_history = || *self.shares_history.get_or_init(|| self.host_shares_history());
+        (ZONED_TIMES.contains(&time) && (time >= 0 || shares_history())).then_some(())?;
         self.with_zone(|zone| i64::from(zone.to_offset(instant(time)).seconds()) * 1000)
+    }
+
+    /// Before 1970, copies of the time zone database differ by how they were built. So the host is asked whether it has
+    /// our offsets on both sides of each change, and twice a year.
+    fn host_shares_history(&self) -> bool {
+        let name = &self.time_zone;
+        let history = slot::copy_in(|| {
+            let zone = find_zone(name)?;
+            let changes = zone.following(instant(ZONED_TIMES.start)).map(|change| change.timestamp().as_millisecond());
+            let times = changes.take_while(|&time| time < 0).flat_map(|time| [time - 1000, time]);
+            let times = times.chain((ZONED_TIMES.start / DAY..0).step_by(182).map(|day| day * DAY));
+            let pairs: Vec<_> = times.map(|time| (time / 1000, zone.to_offset(instant(time)).seconds())).collect();
+            serde_json::to_string(&pairs).ok()
+        });
+        let ask = |history: String| helper::query("hasOffsets", &[Value::string(name)?, Value::string(&history)?]);
+        history.is_some_and(|history| ask(history).map_err(Thrown::catch).is_ok_and(|answer| answer.is_truthy()))
     }
 
     /// A zone's name can change while its offset stays, so a period lasts a year at most, and is asked about at both ends.
     fn zone_name_at(&self, time: i64, zone_name: ZoneName) -> Option<String> {
-        const YEAR: i64 = 365 * DAY;
         let year_start = time - time.rem_euclid(YEAR);
         let (start, end) = self.with_zone(|zone| {
             let before = zone.preceding(instant(time + 1000)).next().map(|change| change.timestamp().as_millisecond());
@@ -118,7 +138,7 @@ impl DatePattern {
         if let Some(known) = self.zone_names.borrow().get(&start) {
             return known.clone();
         }
-        let [first, last] = [start, end - 1].map(|time| zone_name(time).map_err(|thrown| drop(thrown.catch())).ok());
+        let [first, last] = [start, end - 1].map(|time| zone_name(time).map_err(Thrown::catch).ok());
         let name = first.filter(|first| Some(first) == last.as_ref());
         self.zone_names.borrow_mut().insert(start, name.clone());
         name

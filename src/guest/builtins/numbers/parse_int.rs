@@ -1,5 +1,6 @@
 //! `parseInt`. Past 2⁵³, in a radix that is neither 10 nor a power of two, the standard allows an approximation.
 
+use super::decimal::first_word;
 use crate::engine::{self, Args, Attributes, Js, Value};
 use crate::guest::built_in;
 use crate::text::Str;
@@ -12,11 +13,13 @@ pub fn install() -> Js<()> {
 
 fn parse_int(args: Args) -> Js {
     let in_engine = &engine::originals().parse_int;
-    if args[1].is_undefined() || args[1].as_int() == Some(10) {
-        return few_digits(&args[0]).map_or_else(|| in_engine.call(args.this, args.all), |int| Ok(int.into()));
+    let is_decimal = args[1].is_undefined() || args[1].as_int() == Some(10);
+    if let Some(int) = few_digits(&args[0]).filter(|_| is_decimal) {
+        return Ok(int.into());
     }
     let (text, radix) = (args[0].to_string()?, args[1].to_number()?);
-    let exact = in_engine.call(args.this, &[text.clone().into(), radix.into()])?.to_number()?;
+    let word = first_word(&text).unwrap_or_else(|| text.clone().into());
+    let exact = in_engine.call(args.this, &[word, radix.into()])?.to_number()?;
     let radix = radix.trunc().rem_euclid(2_f64.powi(32)) as u32;
     let is_approximated = exact.abs() > 2_f64.powi(53) && radix != 0 && radix != 10 && !radix.is_power_of_two();
     Ok(if is_approximated { in_parts(text.units(), radix).copysign(exact) } else { exact }.into())

@@ -20,6 +20,7 @@ pub fn install() -> Js<()> {
     let prototype = built_in("String.prototype")?;
     prototype.get("includes")?.accelerate(search::includes);
     prototype.get("indexOf")?.accelerate(search::index_of);
+    prototype.get("lastIndexOf")?.accelerate(search::last_index_of);
     prototype.get("normalize")?.accelerate(normalize::normalize);
     prototype.get("replace")?.accelerate(|args| replace::replace(args, false));
     prototype.get("replaceAll")?.accelerate(|args| replace::replace(args, true));

@@ -103,6 +103,13 @@ impl<U: Unit> Matcher<'_, U> {
                     index = self.choose(first, second, position);
                     continue;
                 }
+                Step::Choose { list, from } => {
+                    self.program.choices[list as usize].next(from as usize, text, position).map(|(first, rest)| {
+                        self.stack.extend(rest.map(|step| Frame::Branch { step, position: position as u32 }));
+                        index = first as usize;
+                        position
+                    })
+                }
                 Step::Jump { target } => {
                     index = target as usize;
                     continue;
