@@ -13,12 +13,12 @@ test('idle slots make room for a run', async () => {
   expect(await printedBy(script)).toBe('40000000');
 });
 
-test('results that wait for a blocked event loop count', async () => {
+test('results that wait for a blocked event loop count, and later runs wait for them', async () => {
   const script = `const results = Array.from({ length: 400 }, () => run('return "x".repeat(6e5)', { totalMemoryMb: 64 }));
-    for (const end = Date.now() + 5000; Date.now() < end && api.stats().queued > 0; );
+    for (const end = Date.now() + 2000; Date.now() < end; );
     const held = api.stats().memoryBytes;
     console.log(held < 80e6, [...new Set((await Promise.all(results)).map(({ error }) => error?.kind ?? 'ok'))].sort().join())`;
-  expect(await printedBy(script)).toBe('true ok,overloaded');
+  expect(await printedBy(script)).toBe('true ok');
 });
 
 test('a deep stack is not kept while its run waits, however its frames lie', async () => {

@@ -1,5 +1,6 @@
 //! What a port gives the host layer: the events in its mailbox.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use napi::{Env, Result};
@@ -12,6 +13,8 @@ use crate::text::Text;
 
 /// How long one `collect` goes on, however many events there are.
 const COLLECT_FOR: Duration = Duration::from_millis(5);
+/// The Intl thread has nothing else to do, so its poll blocks.
+const WAIT_FOR_QUESTION: Duration = Duration::from_micros(300);
 
 #[napi]
 impl Port {
@@ -19,9 +22,14 @@ impl Port {
     #[napi(catch_unwind)]
     pub fn collect(&self, env: &Env, will_poll_again: bool) -> Result<Collected> {
         if will_poll_again && !self.mailbox.has_events() && self.backlog.borrow().is_empty() {
-            // The thread that is awaited may be waiting for this core.
-            std::thread::yield_now();
-            return Ok(Collected::Nothing);
+            if !Arc::ptr_eq(&self.mailbox, &self.mailboxes.intl) {
+                // The thread that is awaited may be waiting for this core.
+                std::thread::yield_now();
+                return Ok(Collected::Nothing);
+            }
+            if !self.mailbox.wait_for_events(WAIT_FOR_QUESTION) {
+                return Ok(Collected::Nothing);
+            }
         }
         self.backlog.borrow_mut().extend(self.mailbox.take(will_poll_again));
         let count = self.backlog.borrow().len();

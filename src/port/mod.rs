@@ -37,8 +37,7 @@ fn scheduler() -> Result<&'static Scheduler> {
     Ok(Scheduler::get(|| {
         system::stay_loaded();
         let pool = system::ThreadPool::new()?;
-        let threads = std::env::var("UV_THREADPOOL_SIZE").map_or(4, |size| size.trim().parse().unwrap_or(1));
-        Ok((Box::new(move |job| pool.spawn(job)) as Spawn, threads))
+        Ok(Box::new(move |job| pool.spawn(job)) as Spawn)
     })?)
 }
 

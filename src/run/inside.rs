@@ -12,8 +12,9 @@ use crate::limits::Limits;
 use crate::slot::{self, Charge, Guarded, Shared, Stop};
 use crate::text::Str;
 
-/// A warm Intl thread answers well within this, and giving the pool thread up would cost more than waiting.
-const SPIN_FOR_ANSWER: Duration = Duration::from_micros(200);
+/// How long a run keeps its thread while it waits for an answer. If it gave the thread up for each question, it would
+/// get only one answer for each of its turns.
+const WAIT_FOR_ANSWER: Duration = Duration::from_millis(2);
 
 /// Which time limit applies.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,6 +105,7 @@ impl Run {
     /// Starts a call that has effects. Its reply comes from [`Run::next_reply_before`].
     pub fn call(&self, service: Service, payload: &Payload) -> u32 {
         self.wait_for_admission();
+        self.link.has_had_effects.store(true, Ordering::Relaxed);
         self.link.post(service, payload, false)
     }
 
@@ -125,16 +127,13 @@ impl Run {
     /// Asks something that has no effects, and waits for the answer.
     pub fn ask(&self, service: Service, payload: Str) -> Reply {
         let call = self.link.post(service, &Payload::Text(payload.into()), true);
-        let stop_spinning = Instant::now() + SPIN_FOR_ANSWER;
         loop {
-            while !self.link.has_news() && Instant::now() < stop_spinning {
-                slot::outside(std::thread::yield_now);
-            }
+            let has_news = self.link.news.wait(WAIT_FOR_ANSWER);
             if let Some(reply) = self.link.take_reply(Some(call)) {
                 slot::tick();
                 return reply;
             }
-            if Instant::now() >= stop_spinning {
+            if !has_news {
                 slot::pause(Stop::Waiting);
             }
         }

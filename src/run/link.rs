@@ -5,13 +5,13 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use super::{Event, Mailboxes, Payload, Service};
 use crate::boundary::Packed;
 use crate::limits::Limits;
-use crate::slot::{self, Charge, DeepClone, Guarded};
+use crate::slot::{self, Charge, DeepClone, Flag, Guarded};
 use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,9 @@ pub(super) struct Link {
     pub mailboxes: Arc<Mailboxes>,
     pub traffic: Guarded<Traffic>,
     pub is_admitted: AtomicBool,
-    has_news: AtomicBool,
+    pub has_had_effects: AtomicBool,
+    /// Raised when a reply has come since the run last looked.
+    pub news: Flag,
     /// For the replies that are held.
     charge: Charge,
 }
@@ -76,7 +78,8 @@ impl Link {
             mailboxes,
             traffic: Guarded::default(),
             is_admitted: AtomicBool::new(false),
-            has_news: AtomicBool::new(false),
+            has_had_effects: AtomicBool::new(false),
+            news: Flag::default(),
             charge: Charge::default(),
         }
     }
@@ -99,15 +102,10 @@ impl Link {
         call
     }
 
-    /// Whether a reply has come since the run last looked.
-    pub fn has_news(&self) -> bool {
-        self.has_news.load(Ordering::SeqCst)
-    }
-
     /// The reply to the `wanted` call, or without one the oldest reply.
     pub fn take_reply(&self, wanted: Option<u32>) -> Option<Reply> {
         self.traffic.fetch(|traffic| {
-            self.has_news.store(false, Ordering::SeqCst);
+            self.news.lower();
             let index = traffic.replies.iter().position(|reply| wanted.is_none_or(|call| reply.call == call))?;
             let reply = traffic.replies.remove(index)?;
             traffic.reply_bytes -= reply.heap_bytes();
@@ -130,7 +128,8 @@ impl Link {
         traffic.reply_bytes += reply.heap_bytes();
         traffic.replies.push_back(reply);
         self.charge.set(traffic.reply_bytes);
-        self.has_news.store(true, Ordering::SeqCst);
+        drop(traffic);
+        self.news.raise();
     }
 
     /// Calls keep their numbering, so that a late answer to the forgotten attempt matches no new question.

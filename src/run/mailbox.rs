@@ -1,13 +1,12 @@
 //! Events on their way to one JavaScript thread.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use napi_derive::napi;
 
 use super::{Logs, Outcome, Payload};
-use crate::slot::{Charge, Guarded};
+use crate::slot::{Charge, Flag, Guarded};
 
 /// What a run can ask of the host.
 #[napi]
@@ -75,7 +74,7 @@ struct State {
 #[derive(Default)]
 pub struct Mailbox {
     state: Guarded<State>,
-    has_events: AtomicBool,
+    has_events: Flag,
 }
 
 /// A JavaScript thread's mailbox, and that of the Intl thread that serves its runs.
@@ -97,7 +96,7 @@ impl Mailbox {
     pub fn post(&self, event: Event) -> bool {
         let mut state = self.state.lock();
         state.events.push(event);
-        self.has_events.store(true, Ordering::Release);
+        self.has_events.raise();
         if !std::mem::replace(&mut state.is_polling, true) {
             state.wake.iter().for_each(|wake| wake());
         }
@@ -109,13 +108,18 @@ impl Mailbox {
     }
 
     pub fn has_events(&self) -> bool {
-        self.has_events.load(Ordering::Acquire)
+        self.has_events.is_raised()
+    }
+
+    /// Blocks the thread until there are events, or for `patience`. Tells whether there are.
+    pub fn wait_for_events(&self, patience: Duration) -> bool {
+        self.has_events.wait(patience)
     }
 
     pub fn take(&self, will_poll_again: bool) -> Vec<Event> {
         let mut state = self.state.lock();
         state.is_polling = will_poll_again;
-        self.has_events.store(false, Ordering::Release);
+        self.has_events.lower();
         std::mem::take(&mut state.events)
     }
 }

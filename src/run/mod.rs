@@ -7,6 +7,7 @@
 //! | [`Boot`] | the code that prepares a new slot's image |
 
 mod boot;
+mod history;
 mod inside;
 mod link;
 mod logs;

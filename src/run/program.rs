@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use lru::LruCache;
 
+use super::history::MemoryHistory;
 use super::{Request, Settings};
 use crate::engine::Bytecode;
 use crate::limits::{KIB, PROGRAM_CACHE_BYTES};
@@ -23,6 +24,7 @@ pub struct Program {
     pub bytecode: Shared<Bytecode>,
     /// Made when an error first needs them.
     pub sites: Shared<Sites>,
+    pub memory: MemoryHistory,
 }
 
 struct Cache {
@@ -59,6 +61,7 @@ impl Program {
                 positions: Shared::new(),
                 bytecode: Shared::new(),
                 sites: Shared::new(),
+                memory: MemoryHistory::default(),
             });
             cache.lock().insert(hash, program.clone());
             program

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use super::inside::Report;
 use super::link::Link;
 use super::{Event, Mailboxes, Outcome, Reply, Request, Run, Service, Stats};
-use crate::error::{Failure, Kind};
-use crate::limits::{Limits, milliseconds};
+use crate::error::{Failure, Kind, Refusal};
+use crate::limits::{Limits, MIB, milliseconds};
 use crate::slot::{Charge, Shared};
+use crate::system;
 
 pub struct Ticket {
     pub id: u64,
@@ -29,7 +30,8 @@ impl Ticket {
         Self {
             id,
             sandbox,
-            budget,
+            // Node needs some of what `ulimit -d` allows.
+            budget: budget.min(system::allowances().data_bytes / 2),
             run: Arc::new(Run::new(request, Arc::new(Link::new(id, mailboxes)))),
             is_waiting_for_boot: AtomicBool::new(false),
             is_settled: AtomicBool::new(false),
@@ -46,9 +48,23 @@ impl Ticket {
         Arc::ptr_eq(&self.run.link.mailboxes, mailboxes)
     }
 
+    /// Whether the thread that submitted it has events to collect.
+    pub fn is_host_behind(&self) -> bool {
+        self.run.link.mailboxes.own.has_events()
+    }
+
     /// Counts the request against the budget, if it fits.
     pub fn charge_request(&self) -> bool {
         self.request_charge.raise(self.run.request.heap_bytes(), self.budget)
+    }
+
+    pub fn over_budget(&self) -> Failure {
+        Refusal::OverBudget.at(self.budget / MIB)
+    }
+
+    /// The memory that it is expected to need, or zero if nothing is known.
+    pub fn expected_bytes(&self) -> usize {
+        self.run.program().memory.expected()
     }
 
     pub fn is_waiting_for_boot(&self) -> bool {
@@ -90,20 +106,25 @@ impl Ticket {
         Failure::over_limit(Kind::Timeout, &format!("{} timed out", self.subject()), name, format!("{limit} ms"))
     }
 
-    /// An admitted run keeps its slot until it ends. Any other may be started again, and so has had no effects.
     pub fn is_admitted(&self) -> bool {
         self.run.link.is_admitted.load(Ordering::Relaxed)
     }
 
-    pub fn admit(&self) {
-        self.run.link.is_admitted.store(true, Ordering::Relaxed);
-        if self.run.settings().report_start {
+    pub fn set_admitted(&self, is_admitted: bool) {
+        self.run.link.is_admitted.store(is_admitted, Ordering::Relaxed);
+        if is_admitted && self.run.settings().report_start {
             self.run.link.mailboxes.own.post(Event::Admitted { run: self.id });
         }
     }
 
+    /// Until it has called the host, a run can be started again without anybody noticing.
+    pub fn has_had_effects(&self) -> bool {
+        self.run.link.has_had_effects.load(Ordering::Relaxed)
+    }
+
     /// Readies the run to start again from the beginning.
     pub fn forget_attempt(&self) {
+        self.set_waiting_for_boot(false);
         self.run.link.forget_attempt();
         self.run.is_in_top_level.store(false, Ordering::Relaxed);
         *self.run.report.lock() = Report::default();
@@ -117,7 +138,7 @@ impl Ticket {
 
     /// Whether a reply has come since the run last looked.
     pub fn has_news(&self) -> bool {
-        self.run.link.has_news()
+        self.run.link.news.is_raised()
     }
 
     /// When the run, which has just paused, wants to go on even without a reply.

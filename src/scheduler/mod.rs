@@ -1,17 +1,21 @@
 //! Admits runs, shares the pool's threads among them in slices, and keeps their deadlines.
 //! There is one scheduler for the process, whichever threads and sandboxes the runs come from.
 
+mod admission;
+mod clock;
 mod pool;
 mod pump;
 mod queues;
+mod shortage;
 mod slice;
 mod task;
+mod threads;
 mod watchdog;
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
@@ -20,9 +24,11 @@ use crate::error::{Failure, Refusal};
 use crate::run::{Mailboxes, Reply, ReplyStatus, Stats, Ticket};
 use crate::sync::lock;
 use crate::system::Interrupter;
+use clock::{Clock, Phase};
 use pool::Pool;
 use queues::Queues;
-use task::{Clock, Phase, Task};
+use task::Task;
+use threads::Threads;
 
 /// Has a thread of a pool call the function.
 pub type Spawn = Box<dyn Fn(fn()) + Send + Sync>;
@@ -34,11 +40,11 @@ struct Running {
     slice_end: Instant,
 }
 
-#[derive(Default)]
 struct State {
     runs: FxHashMap<u64, Arc<Ticket>>,
     queues: Queues,
     running: Vec<Running>,
+    threads: Threads,
     /// Started or queued in libuv.
     pumps: usize,
     /// Those that are about to look for work.
@@ -54,8 +60,6 @@ pub struct Scheduler {
     has_work: AtomicBool,
     alarm: Notify,
     spawn: Spawn,
-    max_pumps: usize,
-    pump_lifetime: Duration,
 }
 
 #[derive(Default)]
@@ -68,30 +72,37 @@ pub struct Census {
 static SCHEDULER: OnceLock<Scheduler> = OnceLock::new();
 
 impl Scheduler {
-    /// The process's scheduler. The first call starts it, on the pool that `pool` gives along with its size.
-    pub fn get(pool: impl FnOnce() -> io::Result<(Spawn, usize)>) -> io::Result<&'static Self> {
+    /// The process's scheduler. The first call starts it, on the pool that `pool` gives.
+    pub fn get(pool: impl FnOnce() -> io::Result<Spawn>) -> io::Result<&'static Self> {
         static STARTING: Mutex<()> = Mutex::new(());
         let _one_at_a_time = lock(&STARTING);
         if let Some(scheduler) = SCHEDULER.get() {
             return Ok(scheduler);
         }
-        let (spawn, threads) = pool()?;
+        let spawn = pool()?;
         let timers = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
         std::thread::Builder::new()
             .name("code-node-watch".into())
             .spawn(move || timers.block_on(SCHEDULER.wait().watch()))?;
         // Idle slots must not be what keeps a run out of the budget.
-        crate::slot::on_shortage(|| SCHEDULER.wait().pool.drop_oldest());
+        crate::slot::on_shortage(|missing_bytes| SCHEDULER.wait().pool.reclaim(missing_bytes));
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let state = State {
+            runs: FxHashMap::default(),
+            queues: Queues::new(crate::slot::max_slots()),
+            running: Vec::new(),
+            threads: Threads::new(cores),
+            pumps: 0,
+            free_pumps: 0,
+            is_lingering: false,
+            is_watching: false,
+        };
         Ok(SCHEDULER.get_or_init(|| Self {
-            state: Mutex::default(),
+            state: Mutex::new(state),
             pool: Pool::default(),
             has_work: AtomicBool::new(false),
             alarm: Notify::new(),
             spawn,
-            // One thread stays free for the host's own I/O. A pool of one is shared by turns instead.
-            max_pumps: threads.saturating_sub(1).clamp(1, cores),
-            pump_lifetime: Duration::from_millis(if threads > 1 { 100 } else { 1 }),
         }))
     }
 
@@ -103,7 +114,7 @@ impl Scheduler {
             return refuse(&run, Refusal::SourceTooLarge.at(limits.max_source_bytes));
         }
         if !run.charge_request() {
-            return refuse(&run, slice::over_budget(&run));
+            return refuse(&run, run.over_budget());
         }
         let (run, now) = (Arc::new(run), Instant::now());
         let task = Task::new(run.clone(), now);
@@ -161,7 +172,7 @@ impl Scheduler {
             *match phase {
                 Phase::Running => &mut census.running,
                 Phase::Waiting => &mut census.waiting,
-                Phase::Queued => &mut census.queued,
+                Phase::Queued | Phase::ShortOfMemory => &mut census.queued,
             } += 1;
         }
         census
@@ -193,7 +204,13 @@ impl Scheduler {
     }
 
     fn add_pumps(&self, state: &mut State) {
-        while state.pumps < self.max_pumps && state.free_pumps < state.queues.runnable() {
+        while state.free_pumps < state.queues.runnable() {
+            if state.pumps >= state.threads.max_pumps() {
+                for _ in 0..state.threads.probes_due() {
+                    (self.spawn)(|| SCHEDULER.wait().probe());
+                }
+                return;
+            }
             state.pumps += 1;
             state.free_pumps += 1;
             (self.spawn)(|| SCHEDULER.wait().pump());

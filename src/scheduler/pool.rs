@@ -41,10 +41,28 @@ impl Pool {
             return Ok(idle.remove(index));
         }
         drop(idle);
-        Ok(PooledSlot { slot: Slot::new(capacity)?, key, capacity })
+        loop {
+            match Slot::new(capacity) {
+                Ok(slot) => return Ok(PooledSlot { slot, key, capacity }),
+                // Idle slots may be what has the addresses.
+                Err(_) if self.drop_oldest() => {}
+                Err(error) => return Err(error),
+            }
+        }
     }
 
-    pub fn drop_oldest(&self) -> bool {
+    /// Frees some of what idle slots hold, and tells whether it did. Images are kept if losing them would not help.
+    pub fn reclaim(&self, missing_bytes: usize) -> bool {
+        let before = self.held_bytes();
+        self.trim();
+        self.held_bytes() < before || (before >= missing_bytes && self.drop_oldest())
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        lock(&self.0).iter().map(|idle| idle.slot.held_bytes()).sum()
+    }
+
+    fn drop_oldest(&self) -> bool {
         let mut idle = lock(&self.0);
         let oldest = (!idle.is_empty()).then(|| idle.remove(0));
         drop(idle);

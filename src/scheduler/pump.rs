@@ -5,10 +5,12 @@ use std::sync::MutexGuard;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::clock::Phase;
 use super::pool::PooledSlot;
-use super::queues::Work;
-use super::slice::{Turn, run_slice};
-use super::task::{Phase, Task};
+use super::queues::{Queues, Work};
+use super::slice::{Need, Turn, run_slice};
+use super::task::Task;
+use super::threads::PROBE_TIME;
 use super::{Running, Scheduler, State};
 use crate::error::Failure;
 use crate::limits::MIB;
@@ -25,16 +27,19 @@ impl Scheduler {
     pub(super) fn pump(&self) {
         let thread = SlotThread::enter();
         crate::source::warm_up();
-        let retire_at = Instant::now() + self.pump_lifetime;
         let mut state = lock(&self.state);
+        state.threads.note_current();
+        let retire_at = Instant::now() + state.threads.pump_lifetime();
         let mut may_linger = false;
         loop {
             let now = Instant::now();
             let work = if now < retire_at { state.queues.next(now) } else { None };
             let Some(work) = work else {
-                if !std::mem::take(&mut may_linger) || state.is_lingering || now >= retire_at {
+                // One pump at a time lingers, and only once after each piece of work.
+                if !may_linger || state.is_lingering || now >= retire_at {
                     break;
                 }
+                may_linger = false;
                 state = self.linger(state, now);
                 continue;
             };
@@ -56,6 +61,15 @@ impl Scheduler {
         state.pumps -= 1;
         state.free_pumps -= 1;
         self.add_pumps(&mut state);
+    }
+
+    /// A work item that only finds out which thread it is given.
+    pub(super) fn probe(&self) {
+        let mut state = lock(&self.state);
+        state.threads.note_current();
+        self.add_pumps(&mut state);
+        drop(state);
+        std::thread::sleep(PROBE_TIME);
     }
 
     fn linger<'a>(&'a self, mut state: Locked<'a>, now: Instant) -> Locked<'a> {
@@ -101,30 +115,50 @@ impl Scheduler {
         state.running.retain(|running| running.ticket.id != task.ticket.id);
         state.queues.account(was_short, now - start);
         task.clock.enter(Phase::Running, now);
-        task.credit = if now >= slice_end { Duration::ZERO } else { slice_end - now };
-        let turn = match turn {
+        task.credit = slice_end.saturating_duration_since(now);
+        let need = match turn {
             Turn::Over(outcome) => return self.finish(state, task, outcome, now),
-            turn => turn,
+            Turn::Unfinished(need) => need,
         };
         if let Some(failure) = task.clock.reason_to_end(&task.ticket, now).cloned() {
             return self.finish(state, task, Err(failure), now);
         }
-        let must_be_admitted = !task.is_short() || matches!(turn, Turn::Committing);
-        let wants_to_stay = must_be_admitted || matches!(turn, Turn::Waiting);
-        if wants_to_stay && !state.queues.try_admit(&task) && must_be_admitted {
-            state.queues.put_aside(task, now);
-        } else if matches!(turn, Turn::Waiting) && !task.ticket.has_news() {
-            state.queues.park(task, now);
-        } else {
-            state.queues.push(task, now);
-        }
+        self.requeue(&mut state.queues, task, need, now);
         state.free_pumps += 1;
         state
     }
 
+    fn requeue(&self, queues: &mut Queues, mut task: Box<Task>, need: Need, now: Instant) {
+        let may_keep_slot = match need {
+            Need::Restart => return queues.restart(task, now),
+            Need::LaterRestart => {
+                // With no other run to wait for, a later start would end in the same way.
+                if queues.slots_in_use == 1 {
+                    task.ticket.doom(&task.lack_of_memory());
+                }
+                false
+            }
+            // A short run needs no admission.
+            Need::Time if task.is_short() => true,
+            // Nor does one that has asked a question. It is admitted if it can be, which frees its place in the reserve.
+            Need::News => queues.admission.try_admit(&mut task) || task.is_short(),
+            Need::Time | Need::Admission | Need::Memory => queues.admission.try_admit(&mut task),
+        };
+        match need {
+            _ if !may_keep_slot => queues.put_aside(task, now),
+            Need::Memory => {
+                queues.wait_for_memory(task, now);
+                queues.relieve_shortage(&self.pool, now);
+            }
+            // A reply that came during the turn found no task to wake.
+            Need::News if !task.ticket.has_news() => queues.park(task, now),
+            _ => queues.push(task, now),
+        }
+    }
+
     /// The host hears first. The reset overlaps with its reading of the result.
     fn finish<'a>(&'a self, mut state: Locked<'a>, mut task: Box<Task>, outcome: Outcome, now: Instant) -> Locked<'a> {
-        state.queues.retire(&task);
+        state.queues.release(&mut task);
         state.runs.remove(&task.ticket.id);
         // After a quick reset this pump is back sooner than another could wake.
         let is_quick = task.clock.stats.peak_memory < 16 * MIB;

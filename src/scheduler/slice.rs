@@ -4,58 +4,62 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::pool::{Pool, PooledSlot};
-use super::task::{Phase, Task};
+use super::task::Task;
 use crate::error::{Failure, Kind};
 use crate::execute;
-use crate::limits::{Limits, MIB};
+use crate::limits::Limits;
 use crate::run::{Boot, Outcome, Ticket};
-use crate::slot::{Allowance, Charge, Ending, Stop};
+use crate::slot::{self, Allowance, Ending, Stop};
 use crate::system::SlotThread;
 
 pub enum Turn {
     Over(Outcome),
-    /// Can go on at once.
-    Ready,
-    Waiting,
-    Committing,
+    Unfinished(Need),
+}
+
+/// What a task needs before its next turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    /// Only a thread.
+    Time,
+    /// A reply from the host, or the end of its sleep.
+    News,
+    Admission,
+    Memory,
+    /// To start again, on another slot.
+    Restart,
+    /// The same, but only once it can be admitted.
+    LaterRestart,
 }
 
 pub fn run_slice(task: &mut Task, pool: &Pool, thread: &SlotThread, slice_end: Instant) -> Turn {
     if let Some(failure) = task.ticket.doomed() {
         return Turn::Over(Err(failure.clone()));
     }
-    let held = match &mut task.slot {
-        Some(held) => held,
-        // Results that the host has yet to collect can fill the budget, and a reused slot asks nothing of it.
-        None if !Charge::default().raise(1, task.ticket.budget) => return Turn::Over(Err(over_budget(&task.ticket))),
-        None => match pool.take(&task.ticket.run) {
-            Ok(taken) => task.slot.insert(taken),
-            Err(error) => {
-                return Turn::Over(Err(Failure::new(Kind::Overloaded, format!("No memory for a run: {error}"))));
-            }
-        },
-    };
+    if task.slot.is_none() {
+        task.take_slot(pool);
+    }
+    let promise = task.promise();
+    let Some(held) = &mut task.slot else { return Turn::Unfinished(Need::Memory) };
     if held.slot.is_idle() {
         task.boot = start(held, &task.ticket);
     }
-    let slot = &mut held.slot;
+    held.slot.promise(promise);
     let cpu_before = thread.cpu_time();
-    let stop = slot.resume(thread, slice_end);
+    let stop = held.slot.resume(thread, slice_end);
     task.clock.stats.cpu += thread.cpu_time().saturating_sub(cpu_before);
-    task.clock.stats.peak_memory = slot.peak_bytes();
+    task.clock.stats.peak_memory = held.slot.peak_bytes();
     match stop {
-        Stop::SliceOver => Turn::Ready,
-        Stop::Waiting => Turn::Waiting,
-        Stop::Committing => Turn::Committing,
-        Stop::Ended(ending) => Turn::Over(Err(failure(&task.ticket, ending))),
+        Stop::SliceOver => Turn::Unfinished(Need::Time),
+        Stop::Waiting => Turn::Unfinished(Need::News),
+        Stop::Committing => Turn::Unfinished(Need::Admission),
+        Stop::ShortOfMemory => after_shortage(task, Need::Memory),
+        Stop::Ended(ending) => after_ending(task, ending),
         Stop::Finished => match task.boot.take() {
-            None => Turn::Over(task.ticket.take_outcome().expect("a finished run has an outcome")),
-            Some(ref boot) if let Some(failure) = boot.failure.get() => Turn::Over(Err(failure.clone())),
-            Some(_) => {
-                slot.keep_image();
-                task.clock.enter(Phase::Running, Instant::now());
-                task.clock.restart();
-                Turn::Ready
+            Some(boot) => after_boot(task, &boot),
+            None => {
+                task.ticket.run.program().memory.note_finished(task.needed_bytes());
+                Turn::Over(task.ticket.take_outcome().expect("a finished run has an outcome"))
             }
         },
     }
@@ -79,19 +83,37 @@ fn memory_limits(ticket: &Ticket) -> Limits {
     if ticket.is_waiting_for_boot() { Limits::default() } else { *ticket.limits() }
 }
 
-pub fn over_budget(run: &Ticket) -> Failure {
-    let what = "All runs together need too much memory";
-    Failure::over_limit(Kind::Overloaded, what, "totalMemoryMb", format!("{} MiB", run.budget / MIB))
+fn after_boot(task: &mut Task, boot: &Boot) -> Turn {
+    if let Some(failure) = boot.failure.get() {
+        return Turn::Over(Err(failure.clone()));
+    }
+    task.slot.as_mut().expect("the boot ran in it").slot.keep_image();
+    task.clock.restart(Instant::now());
+    Turn::Unfinished(Need::Time)
 }
 
-fn failure(run: &Ticket, ending: Ending) -> Failure {
-    match ending {
-        Ending::Memory => {
-            let limit = format!("{} MiB", memory_limits(run).memory_limit_mb);
-            Failure::over_limit(Kind::Memory, &format!("{} ran out of memory", run.subject()), "memoryLimitMb", limit)
-        }
-        Ending::Budget => over_budget(run),
-        Ending::Stack => Failure::new(Kind::Stack, "Maximum call stack size exceeded").named("RangeError"),
-        Ending::Panic => Failure::internal(),
+/// A run that would not fit even alone has nothing to wait for.
+fn after_shortage(task: &Task, need: Need) -> Turn {
+    let needed = task.needed_bytes();
+    if needed > slot::ceiling(needed, task.ticket.budget) {
+        return Turn::Over(Err(task.ticket.over_budget()));
     }
+    task.ticket.run.program().memory.note_unfinished(needed);
+    Turn::Unfinished(need)
+}
+
+fn after_ending(task: &Task, ending: Ending) -> Turn {
+    let ticket = &task.ticket;
+    Turn::Over(Err(match ending {
+        Ending::Restart if !ticket.has_had_effects() => return Turn::Unfinished(Need::Restart),
+        Ending::Budget if !ticket.has_had_effects() => return after_shortage(task, Need::LaterRestart),
+        Ending::Budget => ticket.over_budget(),
+        Ending::Memory => {
+            let what = format!("{} ran out of memory", ticket.subject());
+            let limit = format!("{} MiB", memory_limits(ticket).memory_limit_mb);
+            Failure::over_limit(Kind::Memory, &what, "memoryLimitMb", limit)
+        }
+        Ending::Stack => Failure::new(Kind::Stack, "Maximum call stack size exceeded").named("RangeError"),
+        Ending::Panic | Ending::Restart => Failure::internal(),
+    }))
 }

@@ -1,12 +1,15 @@
-//! A run in the scheduler's hands: its slot, and its clocks.
+//! A run in the scheduler's hands: its slot, its clock and its share of the memory.
 
+use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::pool::PooledSlot;
+use super::clock::Clock;
+use super::pool::{Pool, PooledSlot};
 use crate::error::{Failure, Kind};
-use crate::limits::milliseconds;
-use crate::run::{Boot, Outcome, Stats, Ticket};
+use crate::limits::SMALL_RUN_BYTES;
+use crate::run::{Boot, Ticket};
+use crate::slot::Charge;
 
 /// How long a run keeps a thread before others get their turn.
 pub const SLICE: Duration = Duration::from_millis(2);
@@ -15,75 +18,12 @@ pub const SHORT: Duration = Duration::from_millis(1);
 /// The same for a boot, which every run on a new slot needs first.
 const SHORT_BOOT: Duration = Duration::from_millis(100);
 
-/// Where a run's time is going.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    /// For a thread or a slot, which is not the guest's doing.
-    Queued,
-    Running,
-    /// For the host.
-    Waiting,
-}
-
-#[derive(Clone, Copy)]
-pub struct Clock {
-    pub phase: Phase,
-    since: Instant,
-    pub stats: Stats,
-}
-
-impl Clock {
-    fn new(now: Instant) -> Self {
-        Self { phase: Phase::Queued, since: now, stats: Stats::default() }
-    }
-
-    pub fn enter(&mut self, phase: Phase, now: Instant) {
-        let elapsed = now.saturating_duration_since(self.since);
-        *if self.phase == Phase::Queued { &mut self.stats.queued } else { &mut self.stats.duration } += elapsed;
-        (self.phase, self.since) = (phase, now);
-    }
-
-    /// Makes all the time so far count as queueing: the guest has not begun, or is going to begin again.
-    pub fn restart(&mut self) {
-        self.stats = Stats { queued: self.stats.queued + self.stats.duration, ..Stats::default() };
-    }
-
-    pub fn since(&self) -> Instant {
-        self.since
-    }
-
-    /// When the run is out of time, if it stays in this phase.
-    pub fn expiry(&self, run: &Ticket) -> Instant {
-        self.since
-            + match self.phase {
-                Phase::Queued => milliseconds(run.limits().max_queue_ms).saturating_sub(self.stats.queued).max(SLICE),
-                Phase::Running | Phase::Waiting => run.time_limit().saturating_sub(self.stats.duration),
-            }
-    }
-
-    /// Why the run must end now, if it must.
-    pub fn reason_to_end<'a>(&self, run: &'a Ticket, now: Instant) -> Option<&'a Failure> {
-        if run.doomed().is_none() && now >= self.expiry(run) {
-            run.doom(&if self.phase == Phase::Queued {
-                let limit = format!("{} ms", run.limits().max_queue_ms);
-                Failure::over_limit(Kind::Overloaded, "The run waited too long for a thread", "maxQueueMs", limit)
-            } else {
-                run.timeout()
-            });
-        }
-        run.doomed()
-    }
-
-    pub fn settle(mut self, run: &Ticket, outcome: Outcome, now: Instant) {
-        self.enter(self.phase, now);
-        run.settle(outcome, self.stats);
-    }
-}
-
 pub struct Task {
     pub ticket: Arc<Ticket>,
     pub clock: Clock,
     pub slot: Option<PooledSlot>,
+    /// Why the system gave it no slot, the last time that it tried.
+    slot_error: Option<io::Error>,
     /// What is running in the slot, while that has no image yet.
     pub boot: Option<Arc<Boot>>,
     /// Counted among the slots in use, even if it has yet to get one.
@@ -92,22 +32,90 @@ pub struct Task {
     pub wake_at: Option<Instant>,
     /// What is left of its slice.
     pub credit: Duration,
+    /// What its admission has counted it for, if it is heavy.
+    pub weight: usize,
+    /// See [`super::shortage`].
+    pub is_leader: bool,
 }
 
 impl Task {
     pub fn new(ticket: Arc<Ticket>, now: Instant) -> Box<Self> {
         Box::new(Self {
             ticket,
-            boot: None,
             clock: Clock::new(now),
             slot: None,
+            slot_error: None,
+            boot: None,
             is_started: false,
             wake_at: None,
             credit: SHORT,
+            weight: 0,
+            is_leader: false,
         })
     }
 
     pub fn is_short(&self) -> bool {
         self.clock.stats.cpu < if self.ticket.is_waiting_for_boot() { SHORT_BOOT } else { SHORT }
+    }
+
+    pub fn forget_attempt(&mut self, now: Instant) {
+        self.clock.restart(now);
+        self.ticket.forget_attempt();
+        self.boot = None;
+        self.is_leader = false;
+        self.credit = SLICE;
+    }
+
+    /// Tells whether there was one to be had.
+    pub fn take_slot(&mut self, pool: &Pool) -> bool {
+        self.slot_error = None;
+        // Results that the host has yet to collect can fill the budget, and a reused slot asks nothing of it.
+        if Charge::default().raise(1, self.ticket.budget) {
+            match pool.take(&self.ticket.run) {
+                Ok(slot) => self.slot = Some(slot),
+                Err(error) => self.slot_error = Some(error),
+            }
+        }
+        self.slot.is_some()
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.slot.as_ref().map_or(0, |held| held.slot.held_bytes())
+    }
+
+    pub fn needed_bytes(&self) -> usize {
+        self.slot.as_ref().map_or(0, |held| held.slot.needed_bytes())
+    }
+
+    /// Whether it has about as much memory as the last run of its program ended with.
+    pub fn is_full_grown(&self) -> bool {
+        self.ticket.run.program().memory.of_last_run().is_some_and(|bytes| self.needed_bytes() >= bytes - bytes / 8)
+    }
+
+    /// See [`crate::slot::Slot::promise`]. Any run may be small, unless it is known to be on its way to more.
+    pub fn promise(&self) -> usize {
+        if self.is_leader {
+            usize::MAX
+        } else if self.ticket.is_admitted() && self.ticket.expected_bytes() > SMALL_RUN_BYTES {
+            0
+        } else {
+            SMALL_RUN_BYTES
+        }
+    }
+
+    /// Tries to get the memory that it has paused for.
+    pub fn obtain_memory(&mut self) -> bool {
+        let promise = self.promise();
+        self.slot.as_mut().is_some_and(|held| {
+            held.slot.promise(promise);
+            held.slot.obtain_memory()
+        })
+    }
+
+    pub fn lack_of_memory(&self) -> Failure {
+        match &self.slot_error {
+            Some(error) => Failure::new(Kind::Overloaded, format!("No memory for a run: {error}")),
+            None => self.ticket.over_budget(),
+        }
     }
 }

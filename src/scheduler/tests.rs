@@ -7,19 +7,23 @@ use super::*;
 use crate::error::Kind;
 use crate::run::{Event, Payload, Request, Service, Settings};
 
-/// Gives the output as JSON, or the kind of the failure. A host call's result is the array of its arguments.
-fn execute(code: &str, settings: &str) -> Result<String, Kind> {
-    static IDS: AtomicU64 = AtomicU64::new(1);
-    let scheduler = Scheduler::get(|| Ok((Box::new(|job| drop(std::thread::spawn(job))) as Spawn, 4))).unwrap();
-    let (host, (wake, woken)) = (Arc::new(Mailboxes::default()), mpsc::channel());
-    host.own.set_listener(Some(Box::new(move || wake.send(()).unwrap_or_default())));
-    let request = Request {
+pub fn request(code: &str, settings: &str) -> Request {
+    Request {
         code: code.into(),
         inputs: Payload::Utf8(br#"{"n":2}"#.to_vec()),
         globals: None,
         settings: Settings { outputs_json: true, ..serde_json::from_str(settings).unwrap() },
         libraries: None,
-    };
+    }
+}
+
+/// Gives the output as JSON, or the kind of the failure. A host call's result is the array of its arguments.
+fn execute(code: &str, settings: &str) -> Result<String, Kind> {
+    static IDS: AtomicU64 = AtomicU64::new(1);
+    let scheduler = Scheduler::get(|| Ok(Box::new(|job| drop(std::thread::spawn(job))) as Spawn)).unwrap();
+    let (host, (wake, woken)) = (Arc::new(Mailboxes::default()), mpsc::channel());
+    host.own.set_listener(Some(Box::new(move || wake.send(()).unwrap_or_default())));
+    let request = request(code, settings);
     scheduler.submit(Ticket::new(IDS.fetch_add(1, Ordering::Relaxed), 0, request, host.clone(), usize::MAX));
     for event in woken.iter().flat_map(|()| host.own.take(false)) {
         match event {

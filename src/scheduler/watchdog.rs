@@ -13,6 +13,9 @@ const GRACE: Duration = Duration::from_micros(300);
 /// A doomed run whose thread has not come back by now is settled without it.
 const STUCK_AFTER: Duration = Duration::from_millis(20);
 
+/// How often runs that wait for memory are looked at while no others run.
+const SHORTAGE_INTERVAL: Duration = Duration::from_millis(5);
+
 /// After this long with nothing to run, idle slots give their spare pages back.
 const TRIM_AFTER: Duration = Duration::from_millis(100);
 
@@ -43,22 +46,23 @@ impl Scheduler {
     fn inspect(&self) -> Option<Instant> {
         let mut state = lock(&self.state);
         let now = Instant::now();
-        // A pump leaves this list under the lock, so each thread here is still a runner.
+        // A pump leaves this list under the lock, so each thread here is still running slots.
         for running in state.running.iter().filter(|running| now > running.slice_end + GRACE) {
-            let verdict = running.clock.reason_to_end(&running.ticket, now);
-            if RESUMES_AFTER_INTERRUPT || verdict.is_some() {
+            let reason_to_end = running.clock.reason_to_end(&running.ticket, now);
+            if RESUMES_AFTER_INTERRUPT || reason_to_end.is_some() {
                 running.thread.interrupt();
             }
-            if let Some(failure) = verdict.filter(|_| now > running.slice_end + STUCK_AFTER) {
+            if let Some(failure) = reason_to_end.filter(|_| now > running.slice_end + STUCK_AFTER) {
                 running.clock.settle(&running.ticket, Err(failure.clone()), now);
             }
         }
+        let is_short_of_memory = state.queues.relieve_shortage(&self.pool, now);
         if state.queues.next_expiry.is_some_and(|expiry| now >= expiry) {
             let ended = state.queues.take_ended(now);
             ended.iter().for_each(|task| drop(state.runs.remove(&task.ticket.id)));
             drop(state);
             for task in ended {
-                let failure = task.ticket.doomed().expect("it has a verdict").clone();
+                let failure = task.ticket.doomed().expect("it has a reason to end").clone();
                 task.clock.settle(&task.ticket, Err(failure), now);
             }
             state = lock(&self.state);
@@ -78,7 +82,8 @@ impl Scheduler {
             Some(now + SLICE / 2)
         } else {
             let next_expiry = state.queues.next_expiry.filter(|_| !state.runs.is_empty());
-            next_expiry.into_iter().chain(next_wake).min()
+            let next_relief = is_short_of_memory.then(|| now + SHORTAGE_INTERVAL);
+            [next_expiry, next_wake, next_relief].into_iter().flatten().min()
         }
     }
 }

@@ -13,7 +13,9 @@ mod allocator;
 mod budget;
 pub(crate) mod control;
 mod crossing;
+mod flag;
 mod heap;
+mod space;
 mod stack;
 
 use std::any::Any;
@@ -24,11 +26,13 @@ use std::time::Instant;
 
 use corosensei::{Coroutine, CoroutineResult};
 
-pub use budget::{Charge, memory_in_use, on_shortage};
+pub use budget::{Charge, ceiling, memory_in_use, on_shortage};
 use control::Control;
 pub use control::{end, pause, tick};
 pub use crossing::{DeepClone, Guarded, Shared, copy_in, fill_random, outside};
+pub use flag::Flag;
 pub use heap::{Allowance, Heap};
+pub use space::max_slots;
 use stack::Stack;
 
 use crate::system;
@@ -42,6 +46,8 @@ pub enum Stop {
     Waiting,
     /// Is about to do something that could not be repeated unnoticed.
     Committing,
+    /// Cannot go on until [`Slot::obtain_memory`] succeeds.
+    ShortOfMemory,
     Ended(Ending),
 }
 
@@ -49,9 +55,13 @@ pub enum Stop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Memory,
+    /// There was no memory for its stack.
     Budget,
     Stack,
     Panic,
+    /// The body has had no effects, and wants its run to start again on another slot.
+    #[allow(dead_code)]
+    Restart,
 }
 
 /// The heap of the slot that this code runs on.
@@ -77,11 +87,8 @@ unsafe impl Send for Slot {}
 impl Slot {
     /// A slot for runs that may hold up to `memory_limit` bytes.
     pub fn new(memory_limit: usize) -> io::Result<Self> {
-        static HANDLERS: Once = Once::new();
-        HANDLERS.call_once(|| {
-            system::install_handlers();
-            control::install_panic_hook();
-        });
+        static PANIC_HOOK: Once = Once::new();
+        PANIC_HOOK.call_once(control::install_panic_hook);
         let stack = Stack::new()?;
         #[expect(clippy::arc_with_non_send_sync, reason = "see the Send impl")]
         let control = Arc::new(Control::new(Heap::new(memory_limit)?, stack.floor()));
@@ -93,6 +100,10 @@ impl Slot {
     pub fn start<T: Send + Sync + 'static>(&mut self, allowance: Allowance, context: Arc<T>, body: fn(&T)) {
         assert!(self.is_idle(), "the slot is reset before it starts again");
         self.control.heap.allow(allowance);
+        self.resumable = self.stack.open().is_ok();
+        if !self.resumable {
+            return;
+        }
         let (control, shared) = (Arc::as_ptr(&self.control), Arc::as_ptr(&context));
         self.context = Some(context);
         let coroutine = Coroutine::with_stack(self.stack.lease(), move |yielder, ()| {
@@ -107,13 +118,14 @@ impl Slot {
         });
         self.control.prepare(coroutine.trap_handler());
         self.coroutine = Some(coroutine);
-        self.resumable = true;
     }
 
     /// Runs until the body stops or, if it calls [`tick`] or is interrupted, until `slice_end`.
     /// Takes the thread's [`system::SlotThread`] as proof that faults and interrupts can be handled on it.
     pub fn resume(&mut self, _thread: &system::SlotThread, slice_end: Instant) -> Stop {
-        let coroutine = self.coroutine.as_mut().filter(|_| self.resumable).expect("the slot has a body to resume");
+        let is_open = self.stack.open().is_ok();
+        let Some(coroutine) = self.coroutine.as_mut().filter(|_| is_open) else { return Stop::Ended(Ending::Budget) };
+        assert!(self.resumable, "the slot has a body to resume");
         self.control.set_slice_end(slice_end);
         let (CoroutineResult::Yield(stop) | CoroutineResult::Return(stop)) = coroutine.resume(());
         self.resumable = !matches!(stop, Stop::Finished | Stop::Ended(_));
@@ -143,6 +155,27 @@ impl Slot {
     /// The most that the body held against its limit.
     pub fn peak_bytes(&self) -> usize {
         self.control.heap.peak()
+    }
+
+    /// What it counts against the budget.
+    pub fn held_bytes(&self) -> usize {
+        self.control.heap.held_bytes() + self.stack.held_bytes()
+    }
+
+    /// What the body would count against the budget on a new slot, with what it is waiting for.
+    pub fn needed_bytes(&self) -> usize {
+        self.control.heap.needed_bytes() + self.stack.held_bytes()
+    }
+
+    /// Past this size, the heap grows only while half of the budget is free. The other half is kept for such promises,
+    /// so that some runs can finish even if all are growing at once.
+    pub fn promise(&mut self, bytes: usize) {
+        self.control.heap.promise(bytes);
+    }
+
+    /// Tries to get the memory that a body has paused for.
+    pub fn obtain_memory(&mut self) -> bool {
+        self.control.heap.obtain_wanted()
     }
 
     /// Forgets the body, wherever it stopped, and restores the image.

@@ -4,6 +4,9 @@
 //! | guard | room for unchecked recursion | the engine's checked calls | <- base
 //! |<------------------------------ STRIDE --------------------------->|
 //! ```
+//!
+//! A stack is *open*, which is writable down to its guard, whenever code runs on it. Where the system counts writable
+//! pages that were never touched, it is closed again at each pause.
 
 use std::io;
 use std::ptr::null_mut;
@@ -14,10 +17,12 @@ use corosensei::stack::StackPointer;
 
 use super::budget::Charge;
 use super::control::Control;
+use super::space::max_slots;
 use crate::limits::{KIB, MAX_SLOTS, MIB};
+use crate::sync::lock;
 use crate::system;
 
-const STRIDE: usize = 64 * MIB;
+pub const STRIDE: usize = 64 * MIB;
 /// Larger than any frame that is made without probes or a check.
 pub const GUARD: usize = 4 * MIB;
 /// This much stays resident between runs.
@@ -45,25 +50,38 @@ pub(super) fn control_at(address: usize) -> Option<&'static Control> {
 
 pub struct Stack {
     index: usize,
+    is_open: bool,
+    /// How much, from the base, stays writable while it is closed.
+    kept: usize,
     charge: Charge,
 }
 
 impl Stack {
     pub fn new() -> io::Result<Self> {
-        let mut guard = FREE.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut guard = lock(&FREE);
         let free = match &mut *guard {
             Some(free) => free,
             None => {
-                START.store(system::reserve(MAX_SLOTS * STRIDE)? as usize, Ordering::Relaxed);
-                guard.insert((0..MAX_SLOTS).rev().collect())
+                START.store(system::reserve(max_slots() * STRIDE)? as usize, Ordering::Relaxed);
+                guard.insert((0..max_slots()).rev().collect())
             }
         };
         let index = free.pop().ok_or_else(|| io::Error::other("every slot is in use"))?;
         drop(guard);
-        let stack = Self { index, charge: Charge::default() };
-        // SAFETY: the index is ours alone, and the range lies in the reservation.
-        unsafe { system::commit_stack(stack.floor() as *mut u8, STRIDE - GUARD, WARM)? };
-        Ok(stack)
+        Ok(Self { index, is_open: false, kept: 0, charge: Charge::default() })
+    }
+
+    pub fn open(&mut self) -> io::Result<()> {
+        if !self.is_open {
+            // SAFETY: the index is ours alone, and the range lies in the reservation.
+            unsafe { system::open_stack(self.floor() as *mut u8, STRIDE - GUARD, self.kept, WARM)? };
+            self.is_open = true;
+        }
+        Ok(())
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.charge.bytes()
     }
 
     pub(super) fn attach(&self, control: &Control) {
@@ -88,7 +106,8 @@ impl Stack {
     pub fn settle_at(&mut self, stack_pointer: usize, budget: usize) -> bool {
         let kept = (self.base() - stack_pointer + MARGIN).next_multiple_of(MARGIN).clamp(WARM, STRIDE - GUARD);
         // SAFETY: the body is paused, and all that it has on the stack lies in the part that is kept.
-        unsafe { system::shrink_stack(self.floor() as *mut u8, STRIDE - GUARD - kept) };
+        self.is_open = unsafe { system::shrink_stack(self.floor() as *mut u8, STRIDE - GUARD - kept) };
+        self.kept = kept;
         self.charge.set(self.charge.bytes().min(kept - WARM));
         self.charge.raise(kept - WARM, budget)
     }
@@ -96,18 +115,20 @@ impl Stack {
     /// Its slot has no coroutine.
     pub fn reset(&mut self) {
         // SAFETY: nothing is on the stack.
-        unsafe { system::reset_stack(self.floor() as *mut u8, STRIDE - GUARD, WARM) };
+        self.is_open &= unsafe { system::reset_stack(self.floor() as *mut u8, STRIDE - GUARD, WARM) };
+        self.kept = self.kept.min(WARM);
         self.charge.set(0);
     }
 }
 
 impl Drop for Stack {
     fn drop(&mut self) {
-        self.reset();
-        // SAFETY: the warm part is committed, and nothing is on it.
-        unsafe { system::discard((self.base() - WARM) as *mut u8, WARM) };
+        if self.is_open || self.kept > 0 {
+            // SAFETY: the stack has been committed, and nothing is on it.
+            unsafe { system::decommit(self.floor() as *mut u8, STRIDE - GUARD) };
+        }
         CONTROLS[self.index].store(null_mut(), Ordering::Relaxed);
-        FREE.lock().unwrap_or_else(std::sync::PoisonError::into_inner).get_or_insert_default().push(self.index);
+        lock(&FREE).get_or_insert_default().push(self.index);
     }
 }
 

@@ -1,12 +1,20 @@
 //! Every call to the operating system, to libuv and to raw Node-API.
 
+mod allowances;
 mod children;
+mod libuv;
 #[cfg(target_os = "linux")]
 mod lockdown;
 mod node_strings;
 mod threadpool;
 #[cfg(unix)]
+mod unix_actions;
+#[cfg(unix)]
+mod unix_faults;
+#[cfg(unix)]
 mod unix_library;
+#[cfg(unix)]
+mod unix_listeners;
 #[cfg(unix)]
 mod unix_memory;
 #[cfg(unix)]
@@ -16,6 +24,7 @@ mod unix_signals;
 #[cfg(windows)]
 mod windows;
 
+pub use allowances::allowances;
 pub use children::end_child;
 #[cfg(target_os = "linux")]
 pub use lockdown::{lock_down, restart_clean};

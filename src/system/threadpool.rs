@@ -4,11 +4,11 @@
 //! and a Worker could not end while its work item served other threads' runs. The pool belongs to the process, so a
 //! private loop reaches the same threads without either tie.
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::io;
 use std::sync::{Mutex, PoisonError};
 
-use super::process_symbol;
+use super::libuv;
 
 type Work = extern "C" fn(*mut Request);
 type AfterWork = extern "C" fn(*mut Request, c_int);
@@ -31,30 +31,12 @@ pub struct ThreadPool {
     run_loop: RunLoop,
 }
 
-/// # Safety
-/// `F` is the type of a pointer to the named function.
-unsafe fn libuv<F>(name: &CStr) -> io::Result<F> {
-    let address = process_symbol(name).ok_or_else(|| io::Error::other("this runtime does not export libuv"))?;
-    // SAFETY: the caller vouches for the type.
-    Ok(unsafe { std::mem::transmute_copy(&address) })
-}
-
 impl ThreadPool {
-    /// Made once for the process: the loop is never closed.
+    /// Made once for the process.
     pub fn new() -> io::Result<Self> {
-        // SAFETY: the signatures are those of libuv 1.x, and the loop gets leaked memory of the size that it asks for.
-        unsafe {
-            let size = libuv::<unsafe extern "C" fn() -> usize>(c"uv_loop_size")?();
-            let event_loop = vec![0_u128; size.div_ceil(16)].leak().as_mut_ptr().cast::<c_void>();
-            match libuv::<unsafe extern "C" fn(*mut c_void) -> c_int>(c"uv_loop_init")?(event_loop) {
-                0 => Ok(Self {
-                    event_loop: Mutex::new(event_loop as usize),
-                    queue_work: libuv(c"uv_queue_work")?,
-                    run_loop: libuv(c"uv_run")?,
-                }),
-                code => Err(io::Error::other(format!("libuv could not make a loop (error {code})"))),
-            }
-        }
+        // SAFETY: the signatures are those of libuv 1.x.
+        let (queue_work, run_loop) = unsafe { (libuv::function(c"uv_queue_work")?, libuv::function(c"uv_run")?) };
+        Ok(Self { event_loop: Mutex::new(libuv::new_loop()? as usize), queue_work, run_loop })
     }
 
     /// Has a pool thread call `job`, which must not panic.

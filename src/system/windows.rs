@@ -45,7 +45,15 @@ pub unsafe fn commit(start: *mut u8, len: usize) -> io::Result<()> {
     unsafe { allocate(start, len, MEM_COMMIT, PAGE_READWRITE) }.map(drop)
 }
 
-pub unsafe fn prefer_huge_pages(_start: *mut u8, _len: usize) {}
+pub unsafe fn use_huge_pages(_start: *mut u8, _len: usize, _is_wanted: bool) -> bool {
+    false
+}
+
+/// Gives a range's pages back. It holds zeroes once it is committed again.
+pub unsafe fn decommit(start: *mut u8, len: usize) {
+    // SAFETY: the caller owns the range and is done with its contents.
+    unsafe { VirtualFree(start.cast(), len, MEM_DECOMMIT) };
+}
 
 /// Zeroes a committed range by giving its pages back.
 pub unsafe fn discard(start: *mut u8, len: usize) {
@@ -57,7 +65,7 @@ pub unsafe fn discard(start: *mut u8, len: usize) {
 }
 
 /// Commits the warm part with guard pages below it, from which Windows grows the stack as it does a thread's.
-pub unsafe fn commit_stack(floor: *mut u8, len: usize, warm: usize) -> io::Result<()> {
+unsafe fn commit_stack(floor: *mut u8, len: usize, warm: usize) -> io::Result<()> {
     // SAFETY: the caller owns the range, which is larger than both parts.
     unsafe {
         let limit = floor.add(len - warm);
@@ -66,20 +74,25 @@ pub unsafe fn commit_stack(floor: *mut u8, len: usize, warm: usize) -> io::Resul
     }
 }
 
-pub unsafe fn reset_stack(floor: *mut u8, len: usize, warm: usize) {
+/// Readies a stack to be run on. `kept` is how much of it, from the base, is ready already.
+pub unsafe fn open_stack(floor: *mut u8, len: usize, kept: usize, warm: usize) -> io::Result<()> {
+    // SAFETY: passed on to the caller.
+    if kept == 0 { unsafe { commit_stack(floor, len, warm) } } else { Ok(()) }
+}
+
+/// Gives back all but the warm part of an empty stack, and tells whether it is still open.
+pub unsafe fn reset_stack(floor: *mut u8, len: usize, warm: usize) -> bool {
     // SAFETY: the caller owns the range and is done with its contents.
     unsafe {
-        VirtualFree(floor.cast(), len - warm, MEM_DECOMMIT);
+        decommit(floor, len - warm);
         commit_stack(floor, len, warm).expect("memory that was just given back can be committed again");
     }
+    true
 }
 
 /// A paused coroutine has saved where its guard page is, so its stack stays as it is until the reset.
-pub unsafe fn shrink_stack(_floor: *mut u8, _unused: usize) {}
-
-pub fn install_handlers() {
-    // SAFETY: the handler is valid for as long as the library stays loaded, which is for good.
-    unsafe { AddVectoredExceptionHandler(1, Some(on_exception)) };
+pub unsafe fn shrink_stack(_floor: *mut u8, _unused: usize) -> bool {
+    true
 }
 
 unsafe extern "system" fn on_exception(exception: *mut EXCEPTION_POINTERS) -> i32 {
@@ -100,6 +113,11 @@ pub struct SlotThread(std::marker::PhantomData<*const ()>);
 
 impl SlotThread {
     pub fn enter() -> Self {
+        static HANDLER: std::sync::Once = std::sync::Once::new();
+        HANDLER.call_once(|| {
+            // SAFETY: the handler is valid for as long as the library stays loaded, which is for good.
+            unsafe { AddVectoredExceptionHandler(1, Some(on_exception)) };
+        });
         Self(std::marker::PhantomData)
     }
 

@@ -12,8 +12,9 @@ use std::rc::Rc;
 use dlmalloc::Dlmalloc;
 
 use super::control::step_outside;
+use super::space::HeapSpace;
 use super::{Ending, end};
-use crate::limits::{KIB, MIB};
+use crate::limits::KIB;
 use crate::system;
 use meter::{Meter, Pressure};
 use pages::{Pages, Supply};
@@ -47,8 +48,7 @@ pub struct Heap {
 
 impl Heap {
     pub(super) fn new(limit: usize) -> io::Result<Self> {
-        // Room for the limit, for an overdraft, for holes between blocks, and for the image with its libraries.
-        let pages = Rc::new(Pages::new(3 * limit + 128 * MIB, size_of::<Header>().next_multiple_of(64))?);
+        let pages = Rc::new(Pages::new(HeapSpace::claim(limit)?, size_of::<Header>().next_multiple_of(64))?);
         let mut allocator = Dlmalloc::new_with_allocator(Supply(Rc::as_ptr(&pages)));
         // Every byte that the allocator takes is reset after each run, so it takes few at a time.
         allocator.set_granularity(8 * KIB);
@@ -173,6 +173,22 @@ impl Heap {
     pub(super) fn allow(&self, allowance: Allowance) {
         self.meter.start(allowance.limit);
         self.pages.budget.set(allowance.budget);
+    }
+
+    pub(super) fn promise(&self, bytes: usize) {
+        self.pages.promised.set(bytes);
+    }
+
+    pub(super) fn obtain_wanted(&self) -> bool {
+        self.pages.obtain_wanted()
+    }
+
+    pub(super) fn held_bytes(&self) -> usize {
+        self.pages.held_bytes()
+    }
+
+    pub(super) fn needed_bytes(&self) -> usize {
+        self.pages.needed_bytes()
     }
 
     pub(super) fn budget(&self) -> usize {

@@ -12,7 +12,8 @@ use std::io;
 
 use crate::limits::{KIB, MIB};
 use crate::slot::control::step_outside;
-use crate::slot::{Charge, Ending, end};
+use crate::slot::space::HeapSpace;
+use crate::slot::{Charge, Ending, Stop, ceiling, end, memory_in_use, pause};
 use crate::system;
 
 /// This much always stays resident between runs.
@@ -27,24 +28,36 @@ pub struct Pages {
     mapping: *mut u8,
     pub start: *mut u8,
     pub reserved: usize,
+    _space: HeapSpace,
     committed: Cell<usize>,
     used: Cell<usize>,
+    /// What `used` is to become, once the budget has room.
+    wanted: Cell<usize>,
+    /// Past the warm part, the system may supply a whole huge page for one byte.
+    has_huge_pages: Cell<bool>,
     /// How far earlier runs have left pages resident.
     resident: Cell<usize>,
     image: OnceCell<Box<[u8]>>,
     charge: Charge,
     pub budget: Cell<usize>,
+    /// See [`crate::slot::Slot::promise`].
+    pub promised: Cell<usize>,
 }
 
 impl Pages {
-    /// Reserves `reserved` bytes, of which the first `used` are taken at once.
-    pub fn new(reserved: usize, used: usize) -> io::Result<Self> {
-        let reserved = reserved.next_multiple_of(COMMIT_STEP);
+    /// Reserves the space, of which the first `used` bytes are taken at once.
+    pub fn new(space: HeapSpace, used: usize) -> io::Result<Self> {
+        // One step is lost to aligning the start.
+        let reserved = (space.bytes / COMMIT_STEP - 1) * COMMIT_STEP;
         let mapping = system::reserve(reserved + COMMIT_STEP)?;
         let pages = Self {
             mapping,
             start: mapping.map_addr(|address| address.next_multiple_of(COMMIT_STEP)),
             reserved,
+            _space: space,
+            wanted: Cell::new(0),
+            has_huge_pages: Cell::new(false),
+            promised: Cell::new(usize::MAX),
             committed: Cell::new(COMMIT_STEP),
             used: Cell::new(used),
             resident: Cell::new(0),
@@ -52,11 +65,8 @@ impl Pages {
             charge: Charge::default(),
             budget: Cell::new(0),
         };
-        // SAFETY: both ranges lie in the reservation just made.
-        unsafe {
-            system::commit(pages.start, COMMIT_STEP)?;
-            system::prefer_huge_pages(pages.start.add(WARM), reserved - WARM);
-        }
+        // SAFETY: the range lies in the reservation just made.
+        unsafe { system::commit(pages.start, COMMIT_STEP)? };
         Ok(pages)
     }
 
@@ -72,34 +82,77 @@ impl Pages {
         self.image.get().is_some()
     }
 
-    /// Takes the next `size` bytes, or ends the run.
+    pub fn held_bytes(&self) -> usize {
+        self.charge.bytes()
+    }
+
+    /// What the body holds, or is waiting to hold, apart from pages that earlier runs left resident.
+    pub fn needed_bytes(&self) -> usize {
+        self.cost_of(self.used().max(self.wanted.get()))
+    }
+
+    /// The memory that it takes to use this much of the range.
+    fn cost_of(&self, used: usize) -> usize {
+        let step = if used > WARM && self.has_huge_pages.get() { COMMIT_STEP } else { CHARGE_STEP };
+        used.next_multiple_of(step) + self.image().len()
+    }
+
+    /// Takes the next `size` bytes. Waits until the budget has room for them, and ends the run if the range has none.
     pub fn take(&self, size: usize) -> *mut u8 {
-        let (before, after) = (self.used(), self.used().saturating_add(size));
+        let before = self.used();
+        let after = before.saturating_add(size);
         if after > self.reserved {
             end(Ending::Memory);
         }
-        let held = after.next_multiple_of(CHARGE_STEP) + self.image().len();
-        if (held > self.charge.bytes() || after > self.committed.get()) && !step_outside(|| self.obtain(after, held)) {
-            end(Ending::Budget);
+        if self.cost_of(after) > self.charge.bytes() || after > self.committed.get() {
+            self.wanted.set(after);
+            while !step_outside(|| self.obtain_wanted()) {
+                pause(Stop::ShortOfMemory);
+            }
         }
         self.used.set(after);
         std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
         self.start.wrapping_add(before)
     }
 
-    fn obtain(&self, used: usize, held: usize) -> bool {
-        if !self.charge.raise(held, self.budget.get()) {
+    /// Charges and commits what [`Pages::take`] is waiting for, if there is room.
+    pub fn obtain_wanted(&self) -> bool {
+        let wanted = self.wanted.get();
+        let budget = self.budget.get();
+        let committed = self.committed.get();
+        if wanted > committed && committed <= self.warm_bytes() {
+            self.choose_page_size();
+        }
+        let cost = self.cost_of(wanted);
+        let is_promised = cost <= self.promised.get();
+        if !self.charge.raise_within(cost, if is_promised { ceiling(cost, budget) } else { budget / 2 }) {
             return false;
         }
-        let (committed, wanted) = (self.committed.get(), used.next_multiple_of(COMMIT_STEP));
         if wanted > committed {
+            let more = wanted.next_multiple_of(COMMIT_STEP) - committed;
             // SAFETY: `take` checked that the range lies in the reservation.
-            if unsafe { system::commit(self.start.add(committed), wanted - committed) }.is_err() {
+            if unsafe { system::commit(self.start.add(committed), more) }.is_err() {
                 return false;
             }
-            self.committed.set(wanted);
+            self.committed.set(committed + more);
         }
         true
+    }
+
+    /// Huge pages save most faults, but waste a megabyte for each run. So they are used while memory is plentiful.
+    /// The choice covers only what is not committed yet.
+    fn choose_page_size(&self) {
+        let committed = self.committed.get();
+        let is_plentiful = memory_in_use() < self.budget.get() / 8;
+        // SAFETY: the range lies in the reservation.
+        let is_huge =
+            unsafe { system::use_huge_pages(self.start.add(committed), self.reserved - committed, is_plentiful) };
+        self.has_huge_pages.set(is_huge);
+    }
+
+    /// How much stays committed between runs.
+    fn warm_bytes(&self) -> usize {
+        self.image().len().next_multiple_of(WARM).max(WARM)
     }
 
     pub fn keep_image(&self) {
@@ -114,6 +167,7 @@ impl Pages {
     pub unsafe fn restore(&self) {
         let image = self.image.get().expect("the slot has an image");
         let used = self.used.replace(image.len());
+        self.wanted.set(0);
         self.resident.set(self.resident.get().max(used));
         if used > LUKEWARM {
             // SAFETY: passed on to the caller.
@@ -131,13 +185,15 @@ impl Pages {
     /// # Safety
     /// Nothing past the image is in use.
     pub unsafe fn trim(&self) {
-        let (warm, resident) = (self.image().len().next_multiple_of(WARM), self.resident.get());
-        if resident > warm {
+        let warm = self.warm_bytes();
+        let committed = self.committed.get();
+        if committed > warm {
             // SAFETY: the range is committed, and the caller vouches that it is unused.
-            unsafe { system::discard(self.start.add(warm), resident.next_multiple_of(COMMIT_STEP) - warm) };
-            self.resident.set(warm);
-            self.charge.set(warm + self.image().len());
+            unsafe { system::decommit(self.start.add(warm), committed - warm) };
+            self.committed.set(warm);
+            self.resident.set(self.resident.get().min(warm));
         }
+        self.charge.set(self.charge.bytes().min(warm + self.image().len()));
     }
 }
 

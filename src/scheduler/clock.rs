@@ -1,0 +1,83 @@
+//! Where a run's time goes, and when it is out of time.
+
+use std::time::{Duration, Instant};
+
+use super::task::SLICE;
+use crate::error::{Failure, Kind};
+use crate::limits::milliseconds;
+use crate::run::{Outcome, Stats, Ticket};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// Waiting for a thread or a slot, which is not the guest's doing.
+    Queued,
+    /// Waiting for other runs to free memory, which is not either.
+    ShortOfMemory,
+    Running,
+    /// For the host, or for a timer.
+    Waiting,
+}
+
+#[derive(Clone, Copy)]
+pub struct Clock {
+    pub phase: Phase,
+    since: Instant,
+    pub stats: Stats,
+}
+
+impl Clock {
+    pub fn new(now: Instant) -> Self {
+        Self { phase: Phase::Queued, since: now, stats: Stats::default() }
+    }
+
+    pub fn enter(&mut self, phase: Phase, now: Instant) {
+        let elapsed = now.saturating_duration_since(self.since);
+        match self.phase {
+            Phase::Queued | Phase::ShortOfMemory => self.stats.queued += elapsed,
+            Phase::Running | Phase::Waiting => self.stats.duration += elapsed,
+        }
+        self.phase = phase;
+        self.since = now;
+    }
+
+    /// Makes all the time so far count as queueing: the guest has not begun, or is going to begin again.
+    pub fn restart(&mut self, now: Instant) {
+        self.enter(self.phase, now);
+        self.stats = Stats { queued: self.stats.queued + self.stats.duration, ..Stats::default() };
+    }
+
+    pub fn since(&self) -> Instant {
+        self.since
+    }
+
+    /// When the run is out of time, if it stays in this phase.
+    pub fn expiry(&self, ticket: &Ticket) -> Instant {
+        let left: Duration = match self.phase {
+            Phase::Queued | Phase::ShortOfMemory => {
+                milliseconds(ticket.limits().max_queue_ms).saturating_sub(self.stats.queued).max(SLICE)
+            }
+            Phase::Running | Phase::Waiting => ticket.time_limit().saturating_sub(self.stats.duration),
+        };
+        self.since + left
+    }
+
+    /// Why the run must end now, if it must.
+    pub fn reason_to_end<'a>(&self, ticket: &'a Ticket, now: Instant) -> Option<&'a Failure> {
+        let waited_too_long = |what| {
+            Failure::over_limit(Kind::Overloaded, what, "maxQueueMs", format!("{} ms", ticket.limits().max_queue_ms))
+        };
+        if ticket.doomed().is_none() && now >= self.expiry(ticket) {
+            ticket.doom(&match self.phase {
+                Phase::Queued => waited_too_long("The run waited too long for a thread"),
+                Phase::ShortOfMemory => waited_too_long("The run waited too long for other runs to free memory"),
+                Phase::Running | Phase::Waiting => ticket.timeout(),
+            });
+        }
+        ticket.doomed()
+    }
+
+    pub fn settle(mut self, ticket: &Ticket, outcome: Outcome, now: Instant) {
+        self.enter(self.phase, now);
+        ticket.settle(outcome, self.stats);
+    }
+}

@@ -1,0 +1,73 @@
+//! A flag that one thread raises and another, inside a slot or not, waits for briefly.
+
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::sync::{Condvar, Mutex};
+use std::time::{Duration, Instant};
+
+use super::outside;
+use crate::sync::lock;
+
+/// While the other thread has a core of its own, it is done within this, and sleeping would cost more than spinning.
+const SPIN: Duration = Duration::from_micros(150);
+/// If it was not, it may be waiting for this very core. So this many waits sleep at once before spinning is tried again.
+const WAITS_WITHOUT_SPIN: u8 = 16;
+
+#[derive(Default)]
+pub struct Flag {
+    is_raised: AtomicBool,
+    has_sleeper: AtomicBool,
+    waits_until_spin: AtomicU8,
+    sleep_lock: Mutex<()>,
+    raised: Condvar,
+}
+
+impl Flag {
+    pub fn is_raised(&self) -> bool {
+        self.is_raised.load(Ordering::SeqCst)
+    }
+
+    pub fn lower(&self) {
+        self.is_raised.store(false, Ordering::SeqCst);
+    }
+
+    pub fn raise(&self) {
+        self.is_raised.store(true, Ordering::SeqCst);
+        if self.has_sleeper.load(Ordering::SeqCst) {
+            outside(|| {
+                // The sleeper holds the lock from its last look at the flag until it is asleep.
+                drop(lock(&self.sleep_lock));
+                self.raised.notify_one();
+            });
+        }
+    }
+
+    /// Tells whether the flag was raised in time. It never yields the core, which on a busy machine would give it away
+    /// for milliseconds.
+    pub fn wait(&self, patience: Duration) -> bool {
+        outside(|| self.is_raised() || self.spin() || self.sleep(patience))
+    }
+
+    fn spin(&self) -> bool {
+        let count_down = |waits: u8| waits.checked_sub(1);
+        if self.waits_until_spin.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down).is_ok() {
+            return false;
+        }
+        let start = Instant::now();
+        while !self.is_raised() {
+            if start.elapsed() > SPIN {
+                self.waits_until_spin.store(WAITS_WITHOUT_SPIN, Ordering::Relaxed);
+                return false;
+            }
+            std::hint::spin_loop();
+        }
+        true
+    }
+
+    fn sleep(&self, patience: Duration) -> bool {
+        let guard = lock(&self.sleep_lock);
+        self.has_sleeper.store(true, Ordering::SeqCst);
+        drop(self.raised.wait_timeout_while(guard, patience, |()| !self.is_raised()));
+        self.has_sleeper.store(false, Ordering::SeqCst);
+        self.is_raised()
+    }
+}

@@ -1,0 +1,31 @@
+//! Reaches the libuv that is part of the Node executable.
+
+use std::ffi::{CStr, c_int, c_void};
+use std::io;
+
+use super::process_symbol;
+
+/// # Safety
+/// `F` is the type of a pointer to the named function.
+pub unsafe fn function<F>(name: &CStr) -> io::Result<F> {
+    let address = process_symbol(name).ok_or_else(|| io::Error::other("this runtime does not export libuv"))?;
+    // SAFETY: the caller vouches for the type.
+    Ok(unsafe { std::mem::transmute_copy(&address) })
+}
+
+/// Zeroed memory for one of libuv's structures, which is never freed.
+pub fn leak_structure(size: usize) -> *mut c_void {
+    vec![0_u128; size.div_ceil(16)].leak().as_mut_ptr().cast()
+}
+
+/// A private loop, which is never closed.
+pub fn new_loop() -> io::Result<*mut c_void> {
+    // SAFETY: the signatures are those of libuv 1.x, and the loop gets memory of the size that it asks for.
+    unsafe {
+        let event_loop = leak_structure(function::<unsafe extern "C" fn() -> usize>(c"uv_loop_size")?());
+        match function::<unsafe extern "C" fn(*mut c_void) -> c_int>(c"uv_loop_init")?(event_loop) {
+            0 => Ok(event_loop),
+            code => Err(io::Error::other(format!("libuv could not make a loop (error {code})"))),
+        }
+    }
+}
