@@ -25,7 +25,7 @@ const childrenOf = (parent) =>
     .filter((pid) => statusOf(pid).includes(`PPid:\t${parent}\n`) && isAlive(pid));
 const children = () => childrenOf(process.pid);
 const filtersOn = (pid) => Number(statusOf(pid).match(/Seccomp_filters:\s(\d+)/)?.[1]);
-const isLocked = (pid) => filtersOn(pid) === filtersOn(process.pid) + 3;
+const isLocked = (pid) => filtersOn(pid) === filtersOn(process.pid) + 4;
 
 /** A sandbox whose first child is ready. */
 async function isolated(options) {

@@ -8,6 +8,15 @@ mod platform {
         context.uc_mcontext.gregs[libc::REG_RSP as usize] as usize
     }
 
+    pub fn system_call_arguments(context: &libc::ucontext_t) -> [usize; 3] {
+        [libc::REG_RDI, libc::REG_RSI, libc::REG_RDX]
+            .map(|register| context.uc_mcontext.gregs[register as usize] as usize)
+    }
+
+    pub fn set_system_call_result(context: &mut libc::ucontext_t, result: i64) {
+        context.uc_mcontext.gregs[libc::REG_RAX as usize] = result;
+    }
+
     pub fn redirect(context: &mut libc::ucontext_t, to: super::TrapHandlerRegs) {
         use libc::{REG_RBP, REG_RDI, REG_RIP, REG_RSI, REG_RSP};
         let changes = [(REG_RIP, to.rip), (REG_RSP, to.rsp), (REG_RBP, to.rbp), (REG_RDI, to.rdi), (REG_RSI, to.rsi)];
@@ -21,6 +30,14 @@ mod platform {
 mod platform {
     pub fn stack_pointer(context: &libc::ucontext_t) -> usize {
         context.uc_mcontext.sp as usize
+    }
+
+    pub fn system_call_arguments(context: &libc::ucontext_t) -> [usize; 3] {
+        [0, 1, 2].map(|register| context.uc_mcontext.regs[register] as usize)
+    }
+
+    pub fn set_system_call_result(context: &mut libc::ucontext_t, result: i64) {
+        context.uc_mcontext.regs[0] = result as u64;
     }
 
     pub fn redirect(context: &mut libc::ucontext_t, to: super::TrapHandlerRegs) {
@@ -56,4 +73,4 @@ mod platform {
         }
     }
 }
-pub use platform::{redirect, stack_pointer};
+pub use platform::*;
