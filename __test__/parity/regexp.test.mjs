@@ -165,6 +165,8 @@ test('a replacing function may use and change the expression', async () => {
     "{ const r = /\\d/g; ['a1b2c3'.replace(r, () => { r.lastIndex = 0; return r.exec('x7')[0]; }), r.lastIndex] }",
     "{ const r = /\\d/g; 'a1b2'.replace(r, (digit) => { r.compile('[a-z]', 'g'); return digit + 'ab'.replace(r, '-'); }) }",
     "'a1b2'.replace(/(\\d)/g, () => RegExp.$1)",
+    "[1.5, null, undefined, 2n, ['$&', 1]].map((replacement) => 'ab'.replace(/a/, replacement))",
+    "'ab'.replace(/x/, Symbol())",
     "'ab'.replace(/(a)|b/g, (_, group) => typeof group)",
     "'a1b2'.replace(/\\d/g, (digit) => ({ toString: () => [digit, digit].join('я') }))",
     "'a1b2'.replace(/\\d/g, () => { throw new RangeError('no'); })",

@@ -8,10 +8,10 @@ use crate::text::regexp::Groups;
 
 pub fn replace(input: &JsString, search: &Value, replacement: &Value, must_be_global: bool) -> Option<Js> {
     let plain = Plain::of(search).filter(|plain| plain.pattern.program.flags.is_global || !must_be_global)?;
-    match replacement.as_string() {
-        Some(template) => Some(with_template(&plain, input, template)),
-        None => replacement.is_function().then(|| with_function(&plain, input, replacement)),
+    if replacement.is_object() {
+        return replacement.is_function().then(|| with_function(&plain, input, replacement));
     }
+    Some(replacement.to_string().and_then(|template| with_template(&plain, input, &template)))
 }
 
 /// Calls `visit` for each match that is to be replaced.
