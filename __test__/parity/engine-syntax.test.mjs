@@ -200,3 +200,19 @@ test('028, 029: an optional call inside `with`, and the value of a `catch` claus
     'var o = { f() { return this === o }, g: null }; with (o) [f?.(), g?.()]',
     'try { 1; throw 0 } catch {}',
   ]));
+
+test("030: default values and the body share a function's parameters", () =>
+  expectSameResults(
+    [
+      '(a, b = a++) { return [a, b] }',
+      '(a, b = (a = 5)) { var a; return a }',
+      '(a, get = () => a) { a = 2; return get() }',
+      '(a, get = () => a) { (() => a++)(); return get() }',
+      '(a, get = () => a) { var a = 2; return [a, get()] }',
+      '(a, get = () => a) { var a; return [a, get()] }',
+      '(a, get = () => a) { function a() {} return [typeof a, get()] }',
+      '(a, set = () => (a = 3)) { set(); return a }',
+      '(_, { a = 1, get = () => a } = {}) { a++; return get() }',
+      '(a, b = 1) { a = 2; return eval("a") }',
+    ].map((text) => `return (function ${text})(1)`),
+  ));
