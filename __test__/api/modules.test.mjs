@@ -47,7 +47,7 @@ test("the guest's own names replace the globals, and disturb no module", async (
   expect(await output('', options)).toEqual([4, 5, 6, 7, 8, "Set(2) { 'object', 'function' }", '/a']);
 });
 
-test('a module that cannot load can be asked for again and again', async () => {
+test('a module that cannot load can be asked for any number of times', async () => {
   const text = `Symbol.for = () => { throw 1 };
     let failures = 0;
     for (let count = 0; count < 12000; count++) try { require('timers/' + 'promises') } catch { failures++ }

@@ -112,6 +112,27 @@ test.each(BOTH_WAYS)('RSA-OAEP and passphrases, %s', async (_, sender, receiver)
   expect(received).toEqual(items.map(({ message }) => message));
 });
 
+test('a damaged key is an error that the guest can catch, or still a key', async () => {
+  const random = seeded(8);
+  const items = times(600, () => {
+    const { publicKey, privateKey } = random.pick(pairs);
+    const [type, pem] = random.pick([
+      ['spki', publicKey],
+      ['pkcs8', privateKey],
+    ]);
+    const der = Buffer.from(pem.replace(/-----.*-----/g, ''), 'base64');
+    const start = random.int(random.pick([40, der.length]));
+    der.fill(random.pick([0, 1, 255, random.int(256)]), start, Math.min(der.length, start + random.pick([1, 1, 130])));
+    return { type, hex: der.toString('hex') };
+  });
+  const results = await inGuest(({ type, hex }) => {
+    const { sign, verify } = require('crypto');
+    const key = { key: Buffer.from(hex, 'hex'), format: 'der', type };
+    return type === 'spki' ? verify(null, 'a', key, Buffer.alloc(256, 1)) : sign(null, 'a', key).length === 0;
+  }, items);
+  expect(new Set(results.map((result) => result && result.code))).toEqual(new Set([false, 'ERR_OSSL_UNSUPPORTED']));
+});
+
 test('certificates, and mistakes', () => {
   const [rsa, , ec, , edwards] = nodes;
   const prelude = `const crypto = require('crypto'), data = Buffer.from('a'), { rsa, ec, edwards, certificates } = ${JSON.stringify({ rsa, ec, edwards, certificates: rootCertificates.slice(0, 12) })}`;
@@ -132,6 +153,7 @@ test('certificates, and mistakes', () => {
     'crypto.createPublicKey({ key: { kty: "EC", crv: "P-256", x: "AA", y: "AA" }, format: "jwk" })',
     'crypto.createSign("sha256").sign()',
     'crypto.createSign("nope")',
+    'crypto.sign("sha256", data, { key: rsa.privateKey, padding: 6, saltLength: 2e9 })',
     'crypto.createSign("sha256").sign(edwards.privateKey)',
     'crypto.sign("sha256", data, crypto.createPublicKey(rsa.publicKey))',
     'crypto.createHmac("sha256", crypto.createPublicKey(rsa.publicKey))',

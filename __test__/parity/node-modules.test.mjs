@@ -40,6 +40,9 @@ test('buffer', async () => {
     'Buffer.from("a", "nope")',
     'Buffer.from(undefined)',
     'Buffer.from(5)',
+    'Buffer.alloc(-1)',
+    'Buffer.concat([Buffer.alloc(1), "a"])',
+    '[1, 3, 9].map((length) => Buffer.concat([Buffer.from("ab"), Buffer.from("cd")], length))',
     'Buffer.from("a").toString("nope")',
   ]);
 });

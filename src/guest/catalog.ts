@@ -72,5 +72,5 @@ export const APIS = {
 export const MODULE_NAMES = /* @__PURE__ */ Object.keys(MODULES) as (keyof typeof MODULES)[];
 export const API_NAMES = /* @__PURE__ */ Object.keys(APIS) as (keyof typeof APIS)[];
 
-/** What `await`, `JSON.stringify` and compiled imports look for on any object. These never throw. */
-export const PROBED = ['then', 'toJSON', '__esModule', 'default'];
+/** What `await`, `JSON.stringify`, `inspect` and compiled imports look for on any object. These never throw. */
+export const PROBED = ['then', 'toJSON', 'href', '__esModule', 'default'];

@@ -24,7 +24,6 @@ function refuseUnsupported(config: Config): void {
   };
   if (config.responseType === 'stream') refuse("responseType 'stream'", "use 'arraybuffer'");
   if (config.beforeRedirect) refuse('beforeRedirect', 'use maxRedirects: 0');
-  if (config.maxRate) refuse('maxRate', 'bodies are sent and received whole');
 }
 
 /** Cancelling also has the host drop the connection. */

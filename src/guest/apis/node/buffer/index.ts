@@ -23,6 +23,9 @@ const FIRST_SEARCH_BYTES = 256;
 
 const asBuffer = (bytes: Uint8Array): Bytes => Object.setPrototypeOf(bytes, Buffer.prototype);
 
+/** Takes what `new Uint8Array` takes. It is quicker than changing a new array's prototype, as the package does. */
+const create = (...args: unknown[]): Bytes => Reflect.construct(Uint8Array, args, Buffer) as Bytes;
+
 function known(encoding: unknown): Encoding {
   const name = encodingOf(encoding || 'utf8');
   if (name) return name;
@@ -50,14 +53,37 @@ function precede(target: object, name: string, shortcut: (this: Bytes, ...args: 
   };
 }
 
-precede(Buffer, 'from', (value: unknown, encoding: unknown) => {
-  if (typeof value === 'string') return asBuffer(native.encode(value, known(typeof encoding === 'string' && encoding)));
-  if (value instanceof Uint8Array) return asBuffer(new Uint8Array(value));
-  if (typeof value === 'object' && value) return undefined;
+const { from: slowFrom, alloc: slowAlloc } = Buffer;
+
+function from(value: unknown, encodingOrOffset?: unknown, length?: number): Bytes {
+  if (typeof value === 'string') {
+    return asBuffer(native.encode(value, typeof encodingOrOffset === 'string' ? known(encodingOrOffset) : 'utf8'));
+  }
+  if (value instanceof Uint8Array) return create(value);
+  if (typeof value === 'object' && value) return slowFrom(value as ArrayBuffer, encodingOrOffset as number, length);
   const expected = 'of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object';
   const { message } = is.typeError('', expected, value);
   throw coded(TypeError, 'ERR_INVALID_ARG_TYPE', message.replace('""', 'first'));
-});
+}
+
+function alloc(size: unknown, fill?: string, encoding?: string): Bytes {
+  const length = is.integer('size', typeof size === 'number' && size > 0 ? Math.trunc(size) : size, 0);
+  return fill === undefined ? create(length) : slowAlloc(length, fill, encoding);
+}
+
+function concat(list: unknown, totalLength?: unknown): Bytes {
+  if (!Array.isArray(list)) is.wrongType('list', 'an instance of Array', list);
+  let length = 0;
+  for (let index = 0; index < list.length; index++) {
+    length += (list[index] instanceof Uint8Array ? list[index] : uint8(`list[${index}]`, list[index])).length;
+  }
+  const joined = create(totalLength === undefined || list.length === 0 ? length : is.integer('length', totalLength, 0));
+  for (let index = 0, at = 0; index < list.length && at < joined.length; at += list[index++].length) {
+    joined.set(range(list[index], 0, joined.length - at), at);
+  }
+  return joined;
+}
+
 precede(Buffer, 'byteLength', (text: unknown, encoding: unknown) => {
   if (typeof text !== 'string') return undefined;
   const name = encodingOf(encoding) ?? 'utf8';
@@ -66,6 +92,10 @@ precede(Buffer, 'byteLength', (text: unknown, encoding: unknown) => {
 });
 
 Object.assign(Buffer, {
+  from,
+  alloc,
+  allocUnsafe: (size: unknown): Bytes => alloc(size),
+  concat,
   isEncoding: (encoding: unknown): boolean => encodingOf(encoding) !== undefined,
   compare: (left: unknown, right: unknown): number => native.compare(uint8('buf1', left), uint8('buf2', right)),
 });
@@ -74,7 +104,20 @@ function toString(this: Bytes, encoding?: unknown, start?: number, end?: number)
   return native.decode(range(this, start, end), known(encoding));
 }
 
+/** A negative place counts from the end. */
+function placeIn(length: number, given: number): number {
+  const place = Math.trunc(given) || 0;
+  return place < 0 ? Math.max(length + place, 0) : Math.min(place, length);
+}
+
+function subarray(this: Bytes, start = 0, end = Infinity): Bytes {
+  const first = placeIn(this.length, start);
+  return create(this.buffer, this.byteOffset + first, Math.max(placeIn(this.length, end) - first, 0));
+}
+
 Object.assign(Buffer.prototype, {
+  subarray,
+  slice: subarray,
   toString,
   toLocaleString: toString,
   equals(this: Bytes, other: unknown): boolean {
@@ -98,15 +141,14 @@ precede(Buffer.prototype, 'write', function (text: unknown, ...rest: unknown[]) 
 precede(Buffer.prototype, 'copy', function (target: unknown, ...rest: number[]) {
   if (target instanceof Buffer) return undefined;
   const { buffer, byteOffset, length } = uint8('target', target);
-  return this.copy(asBuffer(new Uint8Array(buffer, byteOffset, length)), ...rest);
+  return this.copy(create(buffer, byteOffset, length), ...rest);
 });
 
 precede(Buffer.prototype, 'indexOf', function (value: unknown, offset: unknown = 0, encoding?: unknown) {
   if (typeof offset === 'string') return this.indexOf(value as string, 0, offset);
   const wanted = typeof value === 'string' ? native.encode(value, known(encoding)) : value;
   if (!(wanted instanceof Uint8Array) || known(encoding) === 'utf16le') return undefined;
-  const given = Math.trunc(Number(offset)) || 0;
-  let start = given < 0 ? Math.max(given + this.length, 0) : Math.min(given, this.length);
+  let start = placeIn(this.length, Number(offset));
   for (let step = FIRST_SEARCH_BYTES; start <= this.length; start += step, step *= 2) {
     const place = native.find(range(this, start, start + step + wanted.length), wanted, start);
     if (place >= 0) return place;

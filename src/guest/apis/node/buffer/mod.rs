@@ -11,7 +11,7 @@ use crate::text::Str;
 
 pub const NATIVES: Natives = &[
     ("encode", 2, encode),
-    ("decode", 2, decode),
+    ("decode", 2, |args| decode(args[0].to_bytes()?, &args[1])),
     ("utf8Length", 1, |args| Ok((args[0].to_string()?.to_utf8().len() as f64).into())),
     ("isUtf8", 1, |args| Ok(str::from_utf8(&args[0].to_bytes()?).is_ok().into())),
     ("compare", 2, |args| Ok((args[0].to_bytes()?.cmp(&args[1].to_bytes()?) as i32).into())),
@@ -21,7 +21,7 @@ pub const NATIVES: Natives = &[
 /// Text to bytes, as `Buffer.from` reads it.
 fn encode(args: Args) -> Js {
     let string = args[0].to_string()?;
-    match (args[1].to_utf8()?.as_str(), string.units()) {
+    match (&*args[1].to_string()?.to_utf8(), string.units()) {
         ("base64" | "base64url", _) => Value::bytes(&codec::from_any_base64(string.to_utf8().as_bytes())),
         ("hex", _) => {
             let text = string.to_utf8();
@@ -35,9 +35,9 @@ fn encode(args: Args) -> Js {
     }
 }
 
-fn decode(args: Args) -> Js {
-    let mut bytes = args[0].to_bytes()?;
-    match args[1].to_utf8()?.as_str() {
+/// Bytes to text, as a buffer's `toString` writes it.
+pub fn decode(mut bytes: Vec<u8>, encoding: &Value) -> Js {
+    match &*encoding.to_string()?.to_utf8() {
         "base64" => Value::string(&codec::to_base64(&bytes)),
         "base64url" => Value::string(&BASE64_URL_SAFE_NO_PAD.encode(bytes)),
         "hex" => {

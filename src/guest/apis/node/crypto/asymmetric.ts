@@ -1,7 +1,7 @@
 // Signatures, and encryption with RSA.
 import type { Buffer } from '../globals';
 import * as is from '../validate';
-import { Digester } from './hashes';
+import { Digester, startHash } from './hashes';
 import { handleOf } from './key-object';
 import { asBuffer, decoded, digestName, encoded, fail, rust, unavailable } from './native';
 import type { Handle, SignatureOptions } from './native';
@@ -35,14 +35,17 @@ function signatureOptions(given: unknown, key: Handle, hash: string, isSigning: 
   if (kind === 'RSA' && !isPss && padding !== constants.RSA_PKCS1_PADDING) is.wrongValue('options.padding', padding);
   if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363') is.wrongValue('options.dsaEncoding', dsaEncoding);
 
-  let saltLength: number | undefined = is.integer('options.saltLength', asked, -3);
-  if (isPss && asked < 0) {
-    const digestBytes = rust.digestSize(hash)!;
-    const longest = Math.ceil((bits - 1) / 8) - digestBytes - 2;
-    if (asked === constants.RSA_PSS_SALTLEN_DIGEST) saltLength = digestBytes;
-    else saltLength = isSigning ? longest : undefined;
-  }
-  return { isPss, saltLength, isDer: dsaEncoding === 'der' };
+  const isDer = dsaEncoding === 'der';
+  if (!isPss) return { isPss, isDer, saltLength: undefined };
+
+  const digestBytes = rust.digestSize(hash)!;
+  const longest = Math.ceil((bits - 1) / 8) - digestBytes - 2;
+  const saltLength =
+    asked === constants.RSA_PSS_SALTLEN_DIGEST ? digestBytes : is.integer('options.saltLength', asked, -3);
+  if (saltLength < 0) return { isPss, isDer, saltLength: isSigning ? longest : undefined };
+  if (isSigning && saltLength > longest)
+    fail('ERR_OSSL_RSA_DATA_TOO_LARGE_FOR_KEY_SIZE', 'data too large for key size');
+  return { isPss, isDer, saltLength };
 }
 
 function signWith(key: Handle, options: unknown, hash: string, input: is.Data): Uint8Array {
@@ -62,7 +65,7 @@ export class Sign extends Digester {
   readonly #hash: string;
 
   constructor(algorithm: unknown) {
-    super(rust.startHash(digestName('algorithm', algorithm)));
+    super(startHash(algorithm));
     this.#hash = algorithm as string;
   }
 
@@ -76,7 +79,7 @@ export class Verify extends Digester {
   readonly #hash: string;
 
   constructor(algorithm: unknown) {
-    super(rust.startHash(digestName('algorithm', algorithm)));
+    super(startHash(algorithm));
     this.#hash = algorithm as string;
   }
 
@@ -93,7 +96,7 @@ function toBeSigned(key: Handle, algorithm: unknown, message: unknown): [string,
     return algorithm == null ? ['', input] : fail('ERR_OSSL_INVALID_DIGEST', 'invalid digest: Ed25519 takes null');
   }
   const hash = digestName('algorithm', algorithm ?? 'sha256');
-  return [hash, Digester.finish(new Digester(rust.startHash(hash)).update(input))];
+  return [hash, Digester.finish(new Digester(startHash(hash)).update(input))];
 }
 
 export function sign(algorithm: unknown, message: unknown, given: unknown): Buffer {

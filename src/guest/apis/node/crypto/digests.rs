@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use hmac::digest::Digest;
 
 use crate::engine::{Args, ErrorType, Js, Value, throw};
-use crate::guest::apis::node::{contents, data};
+use crate::guest::apis::node::{buffer, contents, data};
 use crate::guest::apis::utils::digest::{self, Hasher};
 
 #[derive(Clone, Copy)]
@@ -84,8 +84,9 @@ pub fn size(args: Args) -> Js {
 type Running = RefCell<Box<dyn Hasher>>;
 
 pub fn start(args: Args) -> Js {
+    let Some(algorithm) = Algorithm::named(&args[0].to_string()?.to_utf8()) else { return Ok(Value::UNDEFINED) };
     let key = (!args[1].is_undefined()).then(|| data(&args[1])).transpose()?;
-    Value::opaque(Running::new(with_digest!(Algorithm::of(&args[0])?, |D| digest::start::<D>(key.as_deref()))))
+    Value::opaque(Running::new(with_digest!(algorithm, |D| digest::start::<D>(key.as_deref()))))
 }
 
 pub fn update(args: Args) -> Js {
@@ -105,5 +106,5 @@ pub fn copy(args: Args) -> Js {
 
 pub fn finish(args: Args) -> Js {
     let digest = contents::<Running>(&args[0])?.borrow().copy().finish();
-    Value::bytes(&digest)
+    if args[1].is_string() { buffer::decode(digest, &args[1]) } else { Value::bytes(&digest) }
 }

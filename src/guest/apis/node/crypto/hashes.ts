@@ -1,15 +1,16 @@
 // Hashes and HMACs.
+import { type Encoding, encodingOf } from '../buffer/encodings';
 import { Buffer } from '../globals';
 import * as is from '../validate';
 import { secretOf } from './key-object';
-import { decoded, digestName, encoded, fail, type Handle, rust } from './native';
+import { asBuffer, decoded, encoded, fail, type Handle, invalidDigest, rust } from './native';
 
 export const HASHES =
   'md5 ripemd160 sha1 sha224 sha256 sha3-224 sha3-256 sha3-384 sha3-512 sha384 sha512 sha512-224 sha512-256'.split(' ');
 
-export function startHash(algorithm: unknown): Handle {
-  if (rust.digestSize(is.string('algorithm', algorithm))) return rust.startHash(algorithm as string);
-  throw new Error(`Digest method not supported: ${algorithm}. A Code node has ${HASHES.join(', ')}`);
+/** An HMAC if there is a key. */
+export function startHash(algorithm: unknown, key?: is.Data): Handle {
+  return rust.startHash(is.string('algorithm', algorithm), key) ?? invalidDigest(algorithm);
 }
 
 let handleOf: (digester: Digester) => Handle;
@@ -36,8 +37,8 @@ export class Digester {
     return input == null || typeof input === 'function' ? this : this.update(input, encoding);
   }
 
-  static finish(digester: Digester): Uint8Array {
-    const digest = rust.finishHash(handleOf(digester));
+  static finish(digester: Digester, encoding?: Encoding): is.Data {
+    const digest = rust.finishHash(handleOf(digester), encoding);
     digester.#running = undefined;
     return digest;
   }
@@ -51,7 +52,8 @@ class Readable extends Digester {
   #encoding: unknown;
 
   digest(encoding?: unknown): Buffer | string {
-    return encoded(Digester.finish(this), encoding);
+    const digest = Digester.finish(this, encodingOf(encoding));
+    return typeof digest === 'string' ? digest : asBuffer(digest);
   }
 
   setEncoding(encoding: unknown): this {
@@ -81,10 +83,14 @@ export class Hmac extends Readable {
   }
 }
 
-export const createHash = (algorithm: unknown): Hash => new Hash(startHash(algorithm));
+export function createHash(algorithm: unknown): Hash {
+  const running = rust.startHash(is.string('algorithm', algorithm));
+  if (running) return new Hash(running);
+  throw new Error(`Digest method not supported: ${algorithm}. A Code node has ${HASHES.join(', ')}`);
+}
 
 export const createHmac = (algorithm: unknown, key: unknown, options?: { encoding?: unknown }): Hmac =>
-  new Hmac(rust.startHash(digestName('hmac', algorithm), secretOf('key', key, options?.encoding)));
+  new Hmac(startHash(algorithm, secretOf('key', key, options?.encoding)));
 
 export function hash(algorithm: unknown, input: unknown, encoding: unknown = 'hex'): Buffer | string {
   if (encoding !== 'buffer' && !Buffer.isEncoding(encoding as string)) is.wrongValue('outputEncoding', encoding);

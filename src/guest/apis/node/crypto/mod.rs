@@ -29,7 +29,7 @@ pub const NATIVES: Natives = &[
     ("startHash", 2, digests::start),
     ("updateHash", 2, digests::update),
     ("copyHash", 1, digests::copy),
-    ("finishHash", 1, digests::finish),
+    ("finishHash", 2, digests::finish),
     ("pbkdf2", 5, derive::pbkdf2),
     ("hkdf", 5, derive::hkdf),
     ("scrypt", 6, derive::scrypt),

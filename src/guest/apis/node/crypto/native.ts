@@ -1,6 +1,6 @@
 // The Rust half. Each function gives `undefined` where the operation itself fails.
 import { coded } from '../../../define';
-import { encodingOf } from '../buffer/encodings';
+import { type Encoding, encodingOf } from '../buffer/encodings';
 import { Buffer } from '../globals';
 import * as is from '../validate';
 
@@ -22,10 +22,10 @@ type Bytes = Uint8Array | undefined;
 declare const native: Loader & {
   digestSize(hash: string): number | undefined;
   /** An HMAC if there is a key. */
-  startHash(hash: string, key?: Data): Handle;
+  startHash(hash: string, key?: Data): Handle | undefined;
   updateHash(running: Handle, input: Data): void;
   copyHash(running: Handle): Handle;
-  finishHash(running: Handle): Uint8Array;
+  finishHash(running: Handle, encoding: Encoding | undefined): Uint8Array | string;
   pbkdf2(hash: string, password: Data, salt: Data, rounds: number, length: number): Uint8Array;
   hkdf(hash: string, secret: Data, salt: Data, info: Data, length: number): Uint8Array;
   scrypt(password: Data, salt: Data, logCost: number, blockSize: number, lanes: number, length: number): Bytes;
@@ -63,6 +63,7 @@ export function encoded(bytes: Uint8Array, encoding: unknown): Buffer | string {
 
 /** A string is UTF-8 unless `encoding` names something else. */
 export function decoded(name: string, value: unknown, encoding?: unknown): Data {
+  if (typeof value === 'string' && !encoding) return value;
   const known = typeof value === 'string' && encodingOf(encoding);
   return known && known !== 'utf8' ? Buffer.from(value, known) : is.data(name, value);
 }
@@ -77,8 +78,11 @@ export function unavailable(what: string, choices: string): never {
   fail('ERR_CRYPTO_UNSUPPORTED_OPERATION', `${what} is not available in a Code node. It has ${choices}`);
 }
 
+export function invalidDigest(given: unknown): never {
+  fail('ERR_CRYPTO_INVALID_DIGEST', `Invalid digest: ${given}`, TypeError);
+}
+
 /** The name, once it is known to be a hash's. */
 export function digestName(name: string, value: unknown): string {
-  if (rust.digestSize(is.string(name, value))) return value as string;
-  fail('ERR_CRYPTO_INVALID_DIGEST', `Invalid digest: ${value}`, TypeError);
+  return rust.digestSize(is.string(name, value)) ? (value as string) : invalidDigest(value);
 }

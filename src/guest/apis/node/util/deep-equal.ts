@@ -10,40 +10,52 @@ const { propertyIsEnumerable, toString } = Object.prototype;
 const isObject = (value: unknown): value is Properties => typeof value === 'object' && value !== null;
 
 function keysOf(object: object): PropertyKey[] {
-  const symbols = Object.getOwnPropertySymbols(object).filter((key) => propertyIsEnumerable.call(object, key));
   // A typed array's elements are compared as bytes.
-  const names = Object.keys(object).slice(ArrayBuffer.isView(object) ? ((object as Uint8Array).length ?? 0) : 0);
-  return symbols.length > 0 ? [...names, ...symbols] : names;
+  const names = ArrayBuffer.isView(object)
+    ? Object.keys(object).slice((object as Uint8Array).length)
+    : Object.keys(object);
+  const symbols = Object.getOwnPropertySymbols(object);
+  return symbols.length > 0 ? [...names, ...symbols.filter((key) => propertyIsEnumerable.call(object, key))] : names;
 }
 
 class Comparison {
   /** The pairs that are being compared further up. Meeting one again is a cycle, which shows no difference. */
-  readonly #open = new Map<object, object[]>();
+  readonly #openLeft: object[] = [];
+  readonly #openRight: object[] = [];
 
   equal(left: unknown, right: unknown): boolean {
-    if (Object.is(left, right)) return true;
-    if (!isObject(left) || !isObject(right)) return false;
-    if (Object.getPrototypeOf(left) !== Object.getPrototypeOf(right)) return false;
-    if (toString.call(left) !== toString.call(right)) return false;
-    const partners = this.#open.get(left) ?? [];
-    if (partners.includes(right)) return true;
-    this.#open.set(left, [...partners, right]);
-    const isEqual = this.#sameContents(left, right) && this.#sameProperties(left, right);
-    if (partners.length > 0) this.#open.set(left, partners);
-    else this.#open.delete(left);
+    if (!isObject(left) || !isObject(right) || left === right) return Object.is(left, right);
+    const prototype: unknown = Object.getPrototypeOf(left);
+    if (prototype !== Object.getPrototypeOf(right)) return false;
+    for (let at = this.#openLeft.indexOf(left); at >= 0; at = this.#openLeft.indexOf(left, at + 1)) {
+      if (this.#openRight[at] === right) return true;
+    }
+    this.#openLeft.push(left);
+    this.#openRight.push(right);
+    const isEqual =
+      (prototype === Object.prototype || this.#sameContents(left, right)) && this.#sameProperties(left, right);
+    this.#openLeft.pop();
+    this.#openRight.pop();
     return isEqual;
   }
 
   #sameProperties(left: Properties, right: Properties): boolean {
     const keys = keysOf(left);
-    if (keys.length !== keysOf(right).length) return false;
-    return keys.every((key) => propertyIsEnumerable.call(right, key) && this.equal(left[key], right[key]));
+    const others = keysOf(right);
+    if (keys.length !== others.length) return false;
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index]!;
+      if (key !== others[index] && !propertyIsEnumerable.call(right, key)) return false;
+      if (!this.equal(left[key], right[key])) return false;
+    }
+    return true;
   }
 
   /** What an object holds apart from its enumerable properties. */
   #sameContents(left: Properties, right: Properties): boolean {
+    if (Array.isArray(left)) return left.length === right.length;
+    if (toString.call(left) !== toString.call(right)) return false;
     const same = (...keys: string[]): boolean => keys.every((key) => this.equal(left[key], right[key]));
-    if (Array.isArray(left)) return same('length');
     const kind = classOf(left);
     if (kind === 'Object' || kind === 'Proxy') return toString.call(left) !== '[object URL]' || same('href');
     if (kind !== classOf(right)) return false;
