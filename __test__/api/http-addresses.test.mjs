@@ -1,8 +1,10 @@
 // The address rule, end to end. Every name resolves to loopback here, so no request can leave the machine.
 import dns from 'node:dns';
+import { once } from 'node:events';
 import { Agent, createServer } from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
+import { Agent as HttpsAgent, createServer as createHttpsServer } from 'node:https';
 import { connect } from 'node:net';
+import { connect as connectTls } from 'node:tls';
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { inGuest } from '../support/modules.mjs';
 import { listening } from '../support/servers.mjs';
@@ -103,4 +105,21 @@ test('a proxy may be private, and then only what the URL shows is checked', asyn
 
 test('an agent for https does not stop a plain request', async () => {
   expect(await attempt(named, { allow: [named], agent: new HttpsAgent() })).toEqual(REACHED);
+});
+
+test("the agent's TLS settings are used, directly and through a tunnel", async () => {
+  // A shared key stands in for a private authority, and needs no certificate.
+  const psk = Buffer.alloc(32, 1);
+  const shared = { ciphers: 'PSK+HIGH', maxVersion: 'TLSv1.2' };
+  const server = createHttpsServer({ ...shared, pskCallback: () => psk }, (_, response) => response.end('reached'));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const { port } = server.address();
+  const settings = { ...shared, pskCallback: () => ({ psk, identity: 'test' }), checkServerIdentity: () => {} };
+
+  const origin = `https://inner.example.test:${port}`;
+  expect(await attempt(origin, { allow: [origin], agent: new HttpsAgent(settings) })).toEqual(REACHED);
+  expect(await attempt(origin, { allow: [origin] })).toEqual(['EPROTO', 'EPROTO']);
+  const tunnel = Object.assign(new HttpsAgent(), { createConnection: () => connectTls(port, '127.0.0.1', settings) });
+  expect(await attempt(named.replace('http', 'https'), { allow: ['*'], agent: tunnel })).toEqual(REACHED);
 });
