@@ -14,10 +14,8 @@ export default async function run({ rows }: { rows: Row[] }, utils: CodeNode.Uti
   console.warn(await host.lookUp(utils.hash(utils.uuid(), 'md5')), require('node:crypto'));
   // @ts-expect-error The key was omitted.
   void utils.omit(rows[0], 'id').id;
-  // @ts-expect-error A guest has no network of its own.
-  void fetch;
-  // @ts-expect-error Nor timers.
-  void setTimeout;
+  // @ts-expect-error A guest has no process.
+  void process;
   // @ts-expect-error Nor files.
   require('fs');
   return structuredClone({ groups, ids, city, week, hours, query, bytes: new TextEncoder().encode(btoa('a')) });

@@ -39,70 +39,40 @@ declare namespace CodeNode {
   interface Host {
     [name: string]: (...args: any[]) => Promise<any>;
   }
+
+  /** What `require` gives, by name. Add your libraries to this interface. */
+  interface Modules {
+    axios: typeof import('axios').default & { default: typeof import('axios').default };
+    dayjs: typeof dayjs;
+    'form-data': typeof FormDataPackage;
+    [plugin: `dayjs/plugin/${string}`]: dayjs.PluginFunc;
+    [locale: `dayjs/locale/${string}`]: ILocale;
+  }
+
+  /** The global classes that a module also exports, where its own names hide them. */
+  interface Classes {
+    Blob: typeof Blob;
+    File: typeof File;
+    TextDecoder: typeof TextDecoder;
+    TextEncoder: typeof TextEncoder;
+    URL: typeof URL;
+    URLSearchParams: typeof URLSearchParams;
+  }
+
+  type Bytes = ArrayBuffer | ArrayBufferView;
+  type Callback<T> = (error: Error | null, result: T) => void;
 }
 
 declare var __utils: CodeNode.Utils;
 /** Only where the backend grants host functions. */
 declare var host: CodeNode.Host;
 /** Only in a `core.code` node, or where the backend grants modules. */
-declare function require(name: `${'' | 'node:'}${'crypto' | 'buffer' | 'axios'}`): any;
+declare function require<Name extends keyof CodeNode.Modules>(name: Name): CodeNode.Modules[Name];
+/** Only in a `core.code` node. */
+declare var module: { exports: any };
+/** Only in a `core.code` node. */
+declare var exports: any;
 
 /** Each call adds a line to the step's logs. */
 declare var console: Record<'log' | 'info' | 'warn' | 'error' | 'debug', (...values: unknown[]) => void> &
   Record<string, (...values: unknown[]) => void>;
-
-declare function atob(base64: string): string;
-declare function btoa(latin1: string): string;
-declare function structuredClone<T>(value: T, options?: { transfer?: ArrayBuffer[] }): T;
-
-declare class URL {
-  constructor(url: string | URL, base?: string | URL);
-  static canParse(url: string | URL, base?: string | URL): boolean;
-  static parse(url: string | URL, base?: string | URL): URL | null;
-  href: string;
-  readonly origin: string;
-  protocol: string;
-  username: string;
-  password: string;
-  host: string;
-  hostname: string;
-  port: string;
-  pathname: string;
-  search: string;
-  readonly searchParams: URLSearchParams;
-  hash: string;
-  toString(): string;
-  toJSON(): string;
-}
-
-declare class URLSearchParams {
-  constructor(init?: string | Iterable<readonly string[]> | Record<string, string>);
-  readonly size: number;
-  append(name: string, value: string): void;
-  delete(name: string, value?: string): void;
-  get(name: string): string | null;
-  getAll(name: string): string[];
-  has(name: string, value?: string): boolean;
-  set(name: string, value: string): void;
-  sort(): void;
-  forEach(visit: (value: string, name: string, params: URLSearchParams) => void, thisArg?: unknown): void;
-  entries(): IterableIterator<[string, string]>;
-  keys(): IterableIterator<string>;
-  values(): IterableIterator<string>;
-  [Symbol.iterator](): IterableIterator<[string, string]>;
-  toString(): string;
-}
-
-declare class TextEncoder {
-  readonly encoding: 'utf-8';
-  encode(text?: string): Uint8Array;
-  encodeInto(text: string, target: Uint8Array): { read: number; written: number };
-}
-
-declare class TextDecoder {
-  constructor(encoding?: string, options?: { fatal?: boolean; ignoreBOM?: boolean });
-  readonly encoding: string;
-  readonly fatal: boolean;
-  readonly ignoreBOM: boolean;
-  decode(bytes?: ArrayBuffer | ArrayBufferView, options?: { stream?: boolean }): string;
-}
