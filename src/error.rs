@@ -29,6 +29,8 @@ pub struct Failure {
     pub message: Text,
     pub name: Option<String>,
     pub stack: Option<String>,
+    /// For a name that is not defined, what to use instead.
+    pub advice: Option<String>,
     pub place: Option<Box<Place>>,
 }
 
@@ -42,7 +44,7 @@ pub struct Place {
 
 impl Failure {
     pub fn new(kind: Kind, message: impl AsRef<str>) -> Self {
-        Self { kind, message: message.as_ref().into(), name: None, stack: None, place: None }
+        Self { kind, message: message.as_ref().into(), name: None, stack: None, advice: None, place: None }
     }
 
     pub fn named(self, name: &str) -> Self {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { body, checkCode, sandboxWith } from '../support/api.mjs';
 
 const warningsOf = async (...args) =>
@@ -62,5 +62,136 @@ test('a small maxOutputBytes does not bound the report', async () => {
   expect(await checkCode('function run() { fetch() }', { maxOutputBytes: 10 })).toMatchObject({
     ok: true,
     diagnostics: [{ code: 'absent-global' }],
+  });
+});
+
+const commonjs = { form: 'commonjs' };
+const findingsOf = async (code, options, check = checkCode) =>
+  (await check(code, options)).diagnostics.map((it) => `${it.severity} ${it.code}: ${it.message}`);
+
+describe('modules', () => {
+  const file = (text) => `${text}\nmodule.exports = () => 1`;
+
+  test.each([
+    ['const fs = require("fs")', /^error refused-module: .*'fs'.*allowed here: crypto/],
+    ['function later() { return require(`node:fs`) }', /^warning refused-module: .*'node:fs'/],
+    ['if (a) require("moment")', /^warning refused-module/],
+    ['try { const fs = require("fs"); fs.a() } catch {}', /^warning refused-module/],
+    ['import("./helper")', /^warning refused-module/],
+    ['import fs from "fs"', /^error import: .*'fs'/],
+    ['import fs = require("fs"); fs.a()', /^error refused-module/],
+    ['const { createECDH } = require("crypto")', /^error refused-member: `crypto.createECDH`/],
+    ['function f() { c.createECDH() }; const c = require("node:crypto")', /^warning refused-member/],
+    ['require("zlib")["brotliCompressSync"](a)', /refused-member: `zlib.brotliCompressSync`.*gzipSync/],
+    ['import { parseArgs } from "util"; parseArgs()', /refused-member: `util.parseArgs`/],
+    ['import * as zlib from "zlib"; const { createGzip } = zlib', /refused-member: `zlib.createGzip`/],
+    ['async function f() { (await import("path")).win32 }', /refused-member: `path.win32`/],
+  ])('reports %s', async (text, finding) => {
+    expect(await findingsOf(file(text), commonjs)).toEqual([expect.stringMatching(finding)]);
+  });
+
+  test.each([
+    'const c = require("crypto"), { gzipSync } = require("node:zlib"); c.createHash("md5"); require("axios").anything',
+    'let fs; try { fs = require("fs") } catch {}',
+    'function f(require) { require("fs") }',
+    'const c = require("crypto"); function f(c) { c.createECDH() }',
+    'let c = require("crypto"); c = {}; c.createECDH',
+    'import { Stats } from "fs"; import { BinaryLike } from "crypto"; let a: Stats | BinaryLike',
+    'require("dayjs/plugin/utc"); require("util/types").isDate; setTimeout(fetch, Buffer, crypto, FormData)',
+  ])('passes %s', async (text) => {
+    expect(await findingsOf(file(text), commonjs)).toEqual([]);
+  });
+
+  test('goes by the grants and the libraries', async () => {
+    const code = `import yaml from 'js-yaml'; ${body('require("zlib")')}`;
+    const { checkCode: check } = sandboxWith({ libraries: { 'js-yaml': '' } });
+    expect(await findingsOf(code, { modules: ['zlib'] }, check)).toEqual([]);
+    expect(await findingsOf(code, { modules: [] }, check)).toEqual([expect.stringContaining("'zlib'")]);
+    expect(await findingsOf(code, {}, check)).toEqual([
+      expect.stringMatching(/^error import/),
+      expect.stringContaining('`require`'),
+    ]);
+    expect(await findingsOf(file('require("zlib"); Buffer'), { ...commonjs, modules: [], apis: [] })).toHaveLength(2);
+  });
+});
+
+describe('the entry', () => {
+  test.each([
+    ['function clean() {}\nfunction main() { clean() }', /^warning wrong-entry: `main`.*`clean` will be called/],
+    ['function clean() {}\nexport const step = () => 1', /^warning wrong-entry: `step`/],
+    ['function clean() {}\nexport function step() {}', /^warning wrong-entry: `step`/],
+    ['function clean(a) {}\nfunction total(inputs) { return inputs.map(clean) }', /^warning wrong-entry: `total`/],
+    ['function run(query) {}\nasync function main() { run() }', /^warning wrong-entry: `main`/],
+    ['export default { run() {} }', /^error no-entry: .*export default function run/],
+    ['const step = { main: () => 1 }; export default step', /^error no-entry: .*function main/],
+    ['export default 5', /^error no-entry/],
+  ])('of the script %j is reported', async (code, finding) => {
+    expect(await findingsOf(code)).toEqual([expect.stringMatching(finding)]);
+  });
+
+  test.each([
+    'function total(inputs) { return clean(inputs) }\nexport function clean(a) {}',
+    'function main() { return run() }\nconst run = () => 1',
+    'function run() {}\nexport const unused = () => 1\nfunction main() {}',
+    'function clean() {}\nfunction main() {}\nexport default main',
+    'function a(n) { return n && b(n - 1) }\nfunction b(n) { return a(n) }',
+    'export default wrap(() => 1)',
+  ])('of the script %j passes', async (code) => {
+    expect(await findingsOf(code)).toEqual([]);
+  });
+
+  test.each([
+    ['async function main() {}', '`main`'],
+    ['function helper() {}; exports.handler = async () => 1', '`handler`'],
+    ['function run() {}; module.exports = { run, limit: 1 }', '`run`'],
+    ['export async function main() {}', '`main`'],
+    ['export default { run() {} }', '`run`'],
+    ['module.export = () => 1', '`export`'],
+    ['exports = () => 1', 'result is {}'],
+    ['return [{ json: {} }]', 'result is {}'],
+  ])('of the core.code file %j is reported', async (code, cause) => {
+    const findings = await findingsOf(code, commonjs);
+    expect(findings).toEqual([expect.stringMatching(/^warning no-export: The file exports no function/)]);
+    expect(findings[0]).toContain(cause);
+  });
+
+  test.each([
+    'function main() {}; module.exports = main; module.exports.helper = () => 1',
+    'exports.default = () => 1',
+    'module.exports = { default() {} }',
+    'function sum() {}; module.exports = { total: sum() }',
+    'exports.total = 5',
+    'export const helper = () => 1; export default () => 1',
+    'Object.defineProperty(exports, "default", { value: () => 1 })',
+    'export = function (n: number) {}',
+  ])('of the core.code file %j passes', async (code) => {
+    expect(await findingsOf(code, commonjs)).toEqual([]);
+  });
+});
+
+describe('advice', () => {
+  test.each([
+    ['Buffer', {}, 'utils.base64Encode'],
+    ['Buffer', { modules: ['buffer'] }, "const { Buffer } = require('buffer')"],
+    ['crypto', { modules: ['crypto'] }, "const crypto = require('crypto')"],
+    ['fetch', { modules: ['axios'] }, "require('axios')"],
+    ['axios', { apis: ['fetch'] }, 'with fetch'],
+    ['setTimeout', { modules: ['timers/promises'] }, "require('timers/promises')"],
+    ['AbortController', { apis: ['timers'] }, 'does not offer'],
+    ['_', { modules: [] }, "const _ = require('lodash')"],
+    ['utils', {}, 'second parameter'],
+    ['$json', {}, 'n8n'],
+  ])('for %s under %j is the same from a check and from a run', async (name, grants, advice) => {
+    const sandbox = sandboxWith({ libraries: { lodash: '' }, ...grants });
+    const code = `function run() { return ${name} }`;
+    const { error } = await sandbox.executeCodeNode({ code });
+    expect(error).toMatchObject({ message: `${name} is not defined`, advice: expect.stringContaining(advice) });
+    expect(await findingsOf(code, {}, sandbox.checkCode)).toEqual([expect.stringContaining(error.advice)]);
+  });
+
+  test('there is none for a misspelt variable, or for a global that the code or the host supplies', async () => {
+    expect((await sandboxWith().executeCodeNode({ code: body('return totl') })).error).not.toHaveProperty('advice');
+    const code = body('globalThis.process = {}; process.a = setTimeout(host.ping)');
+    expect(await findingsOf(code, { apis: ['timers'], hostFunctions: {} })).toEqual([]);
   });
 });

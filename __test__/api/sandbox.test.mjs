@@ -1,8 +1,6 @@
 import { tracingChannel } from 'node:diagnostics_channel';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { api, body, errorOf, isolation, output, root, sandboxWith, SPIN } from '../support/api.mjs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { api, body, errorOf, isolation, output, sandboxWith, SPIN } from '../support/api.mjs';
 
 const outputIn = async (sandbox, text, options) =>
   api.unwrap(await sandbox.executeCodeNode({ code: body(text), ...options }));
@@ -20,7 +18,7 @@ test("a sandbox's options are defaults for all three functions", async () => {
 test.each([
   { isolation: 'vm' },
   { libraries: { a: 1 } },
-  { libraries: { 'not-a-name': '' } },
+  { libraries: { 'not a name': '' } },
   { code: '' },
   { timeoutMs: 0 },
 ])('createSandbox(%o) throws', (options) => {
@@ -68,62 +66,4 @@ test('each run is published on the tracing channel', async () => {
     ['start', { code, isolation, nodeId: 'n' }],
     ['asyncEnd', { code, isolation, nodeId: 'n', result: expect.objectContaining({ ok: true, output: 1 }) }],
   ]);
-});
-
-describe('libraries', () => {
-  const source = (path) => readFileSync(join(root, 'node_modules', path), 'utf8');
-
-  test('lodash and luxon are globals, fresh in every run, and in no other sandbox', async () => {
-    const sandbox = sandboxWith({
-      libraries: { _: source('lodash/lodash.js'), luxon: source('luxon/build/node/luxon.js') },
-    });
-    const text = `const seen = [_.chunk([1, 2, 3], 2), _.uniqueId(), luxon.DateTime.fromMillis(0).toLocaleString({ month: 'long', hour: 'numeric' })];
-      _.chunk = null; return seen`;
-    expect(await outputIn(sandbox, text, { timezone: 'Asia/Tokyo', locale: 'de' })).toEqual([
-      [[1, 2], [3]],
-      '1',
-      expect.stringMatching(/^Januar .*09/),
-    ]);
-    expect(await outputIn(sandbox, text, { timezone: 'UTC', locale: 'fr' })).toEqual([
-      [[1, 2], [3]],
-      '1',
-      expect.stringMatching(/^janvier .*00/),
-    ]);
-    expect(await output('return typeof _')).toBe('undefined');
-  });
-
-  test('one is evaluated once for a slot, and sees nothing of the run that caused that', async () => {
-    const sandbox = sandboxWith({
-      processes: 1,
-      libraries: { at: 'console.log("loading"); module.exports = [Date.now(), Math.random(), typeof secret]' },
-    });
-    const first = await sandbox.executeCodeNode({ code: body('return at'), now: 0, seed: 1, globals: { secret: 1 } });
-    expect([first.output[0] > 0, first.output[2], first.logs]).toEqual([true, 'undefined', []]);
-    const draws = new Set();
-    for (let count = 0; count < 50; count++) draws.add(await outputIn(sandbox, 'return at[1]'));
-    expect(draws.size).toBeLessThan(10);
-    expect(await outputIn(sandbox, 'return Math.random()')).not.toBe(await outputIn(sandbox, 'return Math.random()'));
-  });
-
-  test('one may declare its name, or require an earlier one', async () => {
-    const sandbox = sandboxWith({
-      libraries: { a: '\ufeffvar a = { n: 1 } // end', b: 'exports.n = require("a").n + 1' },
-    });
-    expect(await outputIn(sandbox, 'return [a.n, b.n]')).toEqual([1, 2]);
-  });
-
-  test.each([
-    ['throw new Error("boom")', 'runtime', 'boom'],
-    ['Promise.reject(new Error("later"))', 'runtime', 'later'],
-    ['require("fs")', 'runtime', "'fs'"],
-    ['let a; let a', 'runtime', 'failed to load'],
-    [SPIN, 'timeout', 'timed out'],
-    ['const a = []; for (;;) a.push(new Uint8Array(1e6))', 'memory', 'memory'],
-  ])('%s gives an error that names the library', async (broken, kind, cause) => {
-    const error = await errorOf(
-      sandboxWith({ libraries: { broken } }).executeCodeNode({ code: body(''), timeoutMs: 100 }),
-    );
-    expect([error.kind, error.message]).toEqual([kind, expect.stringContaining(cause)]);
-    expect(error.message).toContain('library "broken"');
-  });
 });

@@ -5,6 +5,7 @@
 
 #include "layout.h"
 
+#include "caller.c"
 #include "direct.c"
 #include "errors.c"
 #include "objects/all.c"

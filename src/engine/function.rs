@@ -73,6 +73,16 @@ unsafe extern "C" fn call_native(
     unsafe { dispatch(native, this, count, values) }
 }
 
+unsafe extern "C" {
+    fn engine_source_of_caller(context: *mut qjs::JSContext) -> qjs::JSValue;
+}
+
+/// The text of the function that called the running native one, or `undefined`.
+pub fn source_of_caller() -> Js {
+    // SAFETY: it reads the engine's own frames, and returns a new reference.
+    unsafe { Value::returned(engine_source_of_caller(context())) }
+}
+
 /// Each native is listed once, so however often functions are made, the index fits the engine's 16 bits.
 fn register(native: Native) -> usize {
     let mut natives = engine().natives.borrow_mut();

@@ -10,10 +10,15 @@ use crate::source::{self, SourceError, SourceErrorKind};
 pub fn program(run: &Run) -> Result<Script, Failure> {
     let (program, settings) = (run.program(), run.settings());
     if let Some(bytecode) = program.bytecode.get() {
+        check_imports(run)?;
         return Ok(Script::load(bytecode)?);
     }
-    let prepared =
-        source::prepare(&program.source, settings.language, settings.form).map_err(|error| refusal(run, error))?;
+    let prepared = source::prepare(&program.source, settings.language, settings.form).map_err(|error| {
+        let import = || source::refused_import(&program.source, settings.language, settings.form, &run.grants());
+        refusal(run, (error.kind == SourceErrorKind::Entry).then(import).flatten().unwrap_or(error))
+    })?;
+    program.imports.keep(&prepared.imports);
+    check_imports(run)?;
     program.positions.keep(&prepared.positions);
     let script = Script::compile(&prepared.text, CODE_FILE).map_err(|thrown| match Failure::from(thrown) {
         failure if failure.kind != Kind::Runtime => failure,
@@ -23,6 +28,16 @@ pub fn program(run: &Run) -> Result<Script, Failure> {
     })?;
     program.bytecode.keep(&script.to_bytecode(true)?);
     Ok(script)
+}
+
+/// A program serves runs with any grants, so each run checks for itself.
+fn check_imports(run: &Run) -> Result<(), Failure> {
+    match run.program().imports.get() {
+        Some(imports) if !imports.statements.is_empty() => {
+            imports.check(&run.grants()).map_err(|error| refusal(run, error))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn refusal(run: &Run, error: SourceError) -> Failure {

@@ -23,7 +23,7 @@ pub fn find(run: &Run, script: Script) -> Result<Value, Failure> {
 struct DefaultExport(RefCell<Value>);
 
 /// Calls a CommonJS module's function, and gives `module.exports`.
-pub fn run_module(body: &Value, require: Value) -> Js {
+fn run_module(body: &Value, require: Value) -> Js {
     let (module, exports) = (Value::object(), Value::object());
     module.define("exports", exports.clone(), Attributes::Enumerable)?;
     let declare_default = Value::function("", 1, |args| {

@@ -26,11 +26,19 @@ pub fn of_thrown(thrown: &Value) -> Failure {
         |message| message.units().truncated(MAX_ERROR_TEXT).into(),
     );
     let (name, stack) = (field("name").map(clipped), field("stack").map(clipped));
-    let mut failure = Failure { kind: Kind::Runtime, message, name, stack, place };
+    let mut failure = Failure { kind: Kind::Runtime, message, name, stack, advice: None, place };
+    failure.advice = advice(&failure);
     if thrown.is_error() && failure.message.as_str().to_utf8() == "Maximum call stack size exceeded" {
         failure.kind = Kind::Stack;
     }
     failure
+}
+
+/// What `checkCode` would have said of a name that is not defined.
+fn advice(failure: &Failure) -> Option<String> {
+    let message = (failure.name.as_deref() == Some("ReferenceError")).then(|| failure.message.as_str().to_utf8())?;
+    let name = message.strip_suffix(" is not defined")?;
+    with_run(|run| source::advice_for(name, &run.grants())).map(|advice| advice.instead)
 }
 
 pub fn place(run: &Run, offset: usize) -> Box<Place> {

@@ -3,31 +3,29 @@
 mod compile;
 mod entry;
 mod failure;
+mod imports;
 mod libraries;
 mod transfer;
 
 use crate::engine::{self, Attributes, Deferred, Js, PromiseState, Thrown, Value};
 use crate::error::{Failure, Kind};
 use crate::guest;
-use crate::run::{Boot, Outcome, Output, Run};
+use crate::run::{Boot, Fingerprint, Outcome, Output, Run};
 use crate::source::{self, Form};
 
-/// What an image holds beyond the built-ins. A run can start from any image that has its libraries.
+/// What an image holds beyond the built-ins. A run can start from any image that has just its libraries.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ImageKey {
     /// Loaded ahead, which only saves time: the others load when the guest first uses them.
     pub modules: u32,
-    pub libraries: u64,
+    pub libraries: Fingerprint,
 }
 
 impl ImageKey {
     pub fn of(run: &Run) -> Self {
         let program = run.program();
         let modules = *program.modules.get_or_make(|| guest::likely_modules(&program.source));
-        Self {
-            modules: modules & guest::granted_modules(run.settings()),
-            libraries: run.request.libraries.as_ref().map_or(0, |libraries| libraries.id),
-        }
+        Self { modules: modules & guest::granted_modules(run.settings()), libraries: run.library_fingerprint() }
     }
 }
 
@@ -40,19 +38,16 @@ pub fn boot(boot: &Boot) {
 fn prepare_image(boot: &Boot) -> Result<(), Failure> {
     engine::boot().map_err(|missing| Failure::new(Kind::Internal, format!("The engine has no {missing}")))?;
     engine::set_stack_limit(boot.run.limits().stack_bytes());
-    engine::with_session(&boot.run, || {
-        guest::install(boot.modules).map_err(|thrown| Failure { kind: Kind::Internal, ..thrown.into() })?;
-        libraries::load(&boot.run)
-    })
+    let internal = |thrown: Thrown| Failure { kind: Kind::Internal, ..thrown.into() };
+    engine::with_session(&boot.run, || guest::install(boot.modules).map_err(internal))?;
+    // In a new session nothing is remembered of the zone or of randomness, so a library that reads them is noticed.
+    engine::with_session(&boot.run, || libraries::add_to_image(boot).map_err(internal))
 }
 
 pub fn execute(run: &Run) {
     engine::set_stack_limit(run.limits().stack_bytes());
     engine::with_session(run, || {
-        let outcome = match &run.settings().check {
-            Some(granted) => check(run, granted),
-            None => run_code(run),
-        };
+        let outcome = if run.settings().check.is_some() { check(run) } else { run_code(run) };
         engine::collect_if_overdrawn();
         run.set_outcome(&outcome);
         // The reset frees everything at once.
@@ -60,16 +55,19 @@ pub fn execute(run: &Run) {
     });
 }
 
-fn check(run: &Run, granted: &[String]) -> Outcome {
-    let report = source::check(&run.program().source, run.settings().language, run.settings().form, granted);
+fn check(run: &Run) -> Outcome {
+    let report = source::check(&run.program().source, run.settings().language, run.settings().form, &run.grants());
     let json = serde_json::to_string(&report).expect("a report is plain data");
     Ok(Output { value: transfer::write_report(&json)?, is_item: false })
 }
 
 fn run_code(run: &Run) -> Outcome {
     transfer::check_input_size(run)?;
+    libraries::insist_on_image(run);
     let script = compile::program(run)?;
     guest::grant(run.settings())?;
+    libraries::start(run)?;
+    imports::link(run)?;
     if let Some(globals) = &run.request.globals {
         let (globals, global) = (transfer::read_input(run, globals, "globals")?, engine::global());
         for key in globals.keys()? {

@@ -28,7 +28,6 @@ impl Module {
     }
 
     /// Whether reading this member of the module itself, not of a subpath, throws.
-    #[allow(dead_code)]
     pub fn refuses(&self, member: &str) -> bool {
         self.members.is_some_and(|members| !members.contains(&member) && !PROBED.contains(&member))
     }

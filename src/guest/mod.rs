@@ -4,6 +4,7 @@ mod apis;
 pub mod builtins;
 pub mod catalog;
 mod grants;
+pub mod libraries;
 mod modules;
 mod region;
 mod require;
@@ -14,9 +15,10 @@ use crate::engine::{self, Attributes, ErrorType, Js, Value, throw};
 use crate::run::Settings;
 pub use apis::host_calls::settle_next as settle_next_host_call;
 use apis::{console, host_calls, utils};
+pub use grants::define_apis;
 pub use modules::{compile_once, granted_modules, likely_modules};
 pub use region::find_zone;
-pub use require::require;
+pub use require::{define_loader, load as load_by_name, require};
 
 #[derive(Default)]
 struct Utils(OnceCell<Value>);
@@ -26,6 +28,7 @@ pub fn install(preloaded: u32) -> Js<()> {
     builtins::install()?;
     console::install()?;
     grants::install()?;
+    libraries::install()?;
     let utils = modules::load("prelude")?;
     utils::install(&utils)?;
     engine::local::<Utils>().0.get_or_init(|| utils);
@@ -44,7 +47,7 @@ pub fn grant(settings: &Settings) -> Js<()> {
     if settings.modules.is_some() && settings.form == crate::source::Form::Script {
         engine::global().define("require", require()?, Attributes::Hidden)?;
     }
-    grants::define_apis(&settings.apis)
+    define_apis(&settings.apis)
 }
 
 /// A built-in to add methods to, by its path from the global object, such as `Array.prototype`. For use before any

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use jiff::tz::{Offset, TimeZone};
 
+use super::libraries::depends_on_run;
 use super::per_run;
 use crate::run::{Region, Run, Service, Settings, with_run};
 use crate::text::Str;
@@ -22,6 +23,7 @@ fn host_region() -> &'static Region {
 }
 
 fn chosen(option: fn(&Settings) -> &Option<String>) -> Option<String> {
+    depends_on_run();
     with_run(|run| option(run.settings()).clone())
 }
 

@@ -226,6 +226,7 @@ export interface ReportedError {
   message: string
   name?: string
   stack?: string
+  advice?: string
   line?: number
   column?: number
   frame?: string
@@ -259,7 +260,7 @@ export interface Settings {
   outputsJson: boolean
   language: Language
   form: Form
-  /** Report on the code without running it. Holds the names that the guest would be given. */
+  /** Report on the code without running it. Holds the globals that the host would define. */
   check?: Array<string>
   limits: Limits
   timezone?: string

@@ -1,5 +1,6 @@
 import { optionChecks } from './options';
 import type { Runner } from './runner';
+import { coreCodeDefaults } from './nodes/core-code';
 import { DEFAULT_LIMITS, Planner } from './settings';
 import type { CodeNodeError, RunOptions } from './types';
 import * as is from './validate';
@@ -40,17 +41,14 @@ function unchecked({ kind, message, line = 1, column = 1, frame = '' }: CodeNode
   return { ok: false, diagnostics: [{ severity: 'error', code: kind, message, ...place }] };
 }
 
-export function checker(runner: Runner, defaults: RunOptions, libraries: string[]) {
+export function checker(runner: Runner, defaults: RunOptions) {
   return async (code: string, given: CheckOptions = {}): Promise<CheckResult> => {
     is.string(code, 'code');
     const { form, ...options } = is.fields<CheckOptions>(given, 'options', OPTIONS);
-    const check = [...libraries, ...Object.keys({ ...defaults.globals, ...options.globals })].map((name) =>
-      name.toWellFormed(),
-    );
-    if (options.modules ?? defaults.modules) check.push('require');
+    const check = Object.keys({ ...defaults.globals, ...options.globals }).map((name) => name.toWellFormed());
     if (options.hostFunctions ?? defaults.hostFunctions) check.push('host');
     // The report is not the guest's output.
-    const plan = new Planner(defaults, { form, check }).plan({
+    const plan = new Planner(form === 'commonjs' ? coreCodeDefaults(defaults) : defaults, { form, check }).plan({
       ...options,
       maxOutputBytes: DEFAULT_LIMITS.maxOutputBytes,
     });

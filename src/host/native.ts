@@ -26,9 +26,10 @@ function findAddon(): string {
     return load.resolve(`${name}-${platform}`);
   } catch (cause) {
     throw new Error(
-      `${name} has no binary for ${platform}. On Linux (x64, arm64), macOS and Windows x64 it comes in the optional ` +
-        `dependency ${name}-${platform}: install again on this platform, without --omit=optional. If you bundle, ` +
-        `mark ${name} as external. Elsewhere, install it from its git repository, which builds it with Rust.`,
+      `${name} has no binary for ${platform}. If you bundle your backend, as esbuild, webpack and Next.js do, mark ` +
+        `${name} as external, and keep it in node_modules. Otherwise: on Linux (x64, arm64), macOS and Windows x64 the ` +
+        `binary comes in the optional dependency ${name}-${platform}, so install again on this platform, without ` +
+        `--omit=optional. Elsewhere, install ${name} from its git repository, which builds it with Rust.`,
       { cause },
     );
   }

@@ -3,6 +3,7 @@ import { checker, type CheckOptions, type CheckResult } from './check';
 import { type CoreCodeOptions, type CoreCodeParams, type CoreCodeResult, coreCodeExecutor } from './nodes/core-code';
 import { type CodeNode, codeNodeHandler, type WorkflowRun } from './nodes/handle-code-node';
 import { optionChecks } from './options';
+import { isPackageName } from './package-name';
 import { ProcessBackend } from './process/backend';
 import { Runner } from './runner';
 import { Planner } from './settings';
@@ -32,12 +33,14 @@ const REQUEST = optionChecks({
   outputAs: is.oneOf('value', 'json'),
 });
 
+const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
+
 const SANDBOX = optionChecks({
   libraries(value, name) {
-    const odd = Object.keys(is.record(value, name)).find((key) => !/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(key));
+    const odd = Object.keys(is.record(value, name)).find((key) => !IDENTIFIER.test(key) && !isPackageName(key));
     return odd === undefined
       ? is.recordOf(is.string)(value, name)
-      : is.outOfRange(`A key of ${name}`, 'an identifier', odd);
+      : is.outOfRange(`A key of ${name}`, "an identifier or a package's name", odd);
   },
   isolation: is.oneOf('thread', 'process'),
   processes: is.integer(1, 256),
@@ -77,7 +80,7 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     executeCodeNode: executeCodeNode as ExecuteCodeNode,
     handleCodeNode: codeNodeHandler(runner, planner),
     executeCoreCode: coreCodeExecutor(runner, defaults),
-    checkCode: checker(runner, defaults, Object.keys(libraries)),
+    checkCode: checker(runner, defaults),
     stats: () => runner.stats(),
     close: () => runner.close(),
   };

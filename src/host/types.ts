@@ -91,6 +91,8 @@ export interface CodeNodeError {
   retryable: boolean;
   /** The thrown error's name, such as `TypeError`. */
   name?: string;
+  /** For "X is not defined": what to use instead, given the run's grants. */
+  advice?: string;
   /** Has the guest's frames only. */
   stack?: string;
   /** From 1, in the source as it was typed. */

@@ -113,16 +113,17 @@ pub struct ReportedError {
     pub message: Text,
     pub name: Option<String>,
     pub stack: Option<String>,
+    pub advice: Option<String>,
     pub line: Option<u32>,
     pub column: Option<u32>,
     pub frame: Option<String>,
 }
 
 impl From<Failure> for ReportedError {
-    fn from(Failure { kind, message, name, stack, place }: Failure) -> Self {
+    fn from(Failure { kind, message, name, stack, advice, place }: Failure) -> Self {
         let line = place.as_ref().map(|place| place.line);
         let column = place.as_ref().map(|place| place.column);
-        Self { kind, message, name, stack, line, column, frame: place.map(|place| place.frame) }
+        Self { kind, message, name, stack, advice, line, column, frame: place.map(|place| place.frame) }
     }
 }
 

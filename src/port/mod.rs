@@ -16,9 +16,9 @@ use napi::{Env, Error, Result};
 use napi_derive::napi;
 
 use crate::limits::default_budget;
-use crate::run::{Event, Libraries, Library, Mailbox, Mailboxes};
+use crate::run::{Event, Libraries, Mailbox, Mailboxes};
 use crate::scheduler::{Scheduler, Spawn};
-use crate::slot::{self, Shared};
+use crate::slot;
 use crate::sync::lock;
 use crate::system;
 pub use messages::ReportedError;
@@ -100,9 +100,8 @@ impl Port {
     #[napi(catch_unwind)]
     pub fn open_sandbox(&self, libraries: Vec<LibrarySource>) -> SandboxState {
         let id = next_id();
-        let library = |LibrarySource { name, source }| Library { name, source, bytecode: Shared::new() };
-        let list: Vec<_> = libraries.into_iter().map(library).collect();
-        let libraries = (!list.is_empty()).then(|| Arc::new(Libraries { id, list }));
+        let sources: Vec<_> = libraries.into_iter().map(|LibrarySource { name, source }| (name, source)).collect();
+        let libraries = (!sources.is_empty()).then(|| Arc::new(Libraries::new(id, sources)));
         SandboxState { id: id as u32, libraries }
     }
 

@@ -1,6 +1,6 @@
 //! The request to prepare a new slot's image, and its result.
 
-use super::{Payload, Request, Run, Settings};
+use super::{Fingerprint, Payload, Request, Run, Settings};
 use crate::error::Failure;
 use crate::limits::Limits;
 use crate::slot::Shared;
@@ -8,17 +8,23 @@ use crate::slot::Shared;
 pub struct Boot {
     /// The guest modules to load ahead, as a bit set.
     pub modules: u32,
-    /// What natives see while libraries load. An image serves many runs, so this has no code, no inputs, no grants and
-    /// the default settings, and its logs are dropped.
+    /// The indexes of the libraries to load, and the fingerprint under which the image will be kept.
+    pub libraries: Vec<usize>,
+    pub fingerprint: Fingerprint,
+    /// What natives see while libraries load. An image serves many runs, so this has no code, no inputs and the default
+    /// settings, but for the grants that the fingerprint covers. Its logs are dropped.
     pub run: Run,
     /// Stays empty if the boot succeeds.
     pub failure: Shared<Failure>,
 }
 
 impl Boot {
-    /// A boot for the libraries of the `waiting` run, which takes nothing else from it but the way to the host.
-    pub fn new(waiting: &Run, modules: u32) -> Self {
+    /// A boot for the libraries of the `waiting` run, which takes nothing else from it but its grants and the way to
+    /// the host.
+    pub fn new(waiting: &Run, modules: u32, fingerprint: Fingerprint) -> Self {
         let settings = Settings {
+            modules: waiting.settings().modules.clone(),
+            apis: waiting.settings().apis.clone(),
             host_region: waiting.settings().host_region.clone(),
             limits: Limits { max_log_lines: 0, max_host_calls: 0, ..Limits::default() },
             ..Settings::default()
@@ -28,8 +34,10 @@ impl Boot {
             inputs: Payload::Utf8(Vec::new()),
             globals: None,
             settings,
-            libraries: waiting.request.libraries.clone(),
+            libraries: waiting.request.libraries.clone().filter(|_| fingerprint != Fingerprint::NO_LIBRARIES),
         };
-        Self { modules, run: Run::new(request, waiting.link.clone()), failure: Shared::new() }
+        let mut run = Run::new(request, waiting.link.clone());
+        run.is_boot = true;
+        Self { modules, libraries: waiting.used_libraries(), fingerprint, run, failure: Shared::new() }
     }
 }

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use jiff::tz::TimeZone;
 
 use super::link::Link;
-use super::{Library, Logs, Outcome, Payload, Program, Reply, Request, Service, Settings};
+use super::{Fingerprint, Libraries, Library, Logs, Outcome, Payload, Program, Reply, Request, Service, Settings};
 use crate::limits::Limits;
 use crate::slot::{self, Charge, Guarded, Shared, Stop};
+use crate::source::Grants;
 use crate::text::Str;
 
 /// How long a run keeps its thread while it waits for an answer. If it gave the thread up for each question, it would
@@ -33,6 +34,8 @@ pub(super) struct Report {
 
 pub struct Run {
     pub request: Request,
+    /// It only stands in for the runs that will start from an image.
+    pub is_boot: bool,
     /// Set when a date first needs it.
     pub zone: Shared<TimeZone>,
     program: Shared<Arc<Program>>,
@@ -52,6 +55,7 @@ impl Run {
     pub(super) fn new(request: Request, link: Arc<Link>) -> Self {
         Self {
             request,
+            is_boot: false,
             zone: Shared::new(),
             program: Shared::new(),
             link,
@@ -69,8 +73,30 @@ impl Run {
         &self.request.settings.limits
     }
 
-    pub fn libraries(&self) -> &[Library] {
+    pub fn libraries(&self) -> &[Arc<Library>] {
         self.request.libraries.as_ref().map_or(&[], |libraries| &libraries.list)
+    }
+
+    /// The indexes of the libraries that the code is known to use.
+    pub fn used_libraries(&self) -> Vec<usize> {
+        let Some(libraries) = &self.request.libraries else { return Vec::new() };
+        let names = self.program().outer_names.get().filter(|_| self.settings().check.is_none());
+        names.map_or_else(Vec::new, |names| libraries.named(names))
+    }
+
+    pub fn library_fingerprint(&self) -> Fingerprint {
+        let of_used = |libraries: &Arc<Libraries>| libraries.fingerprint(&self.used_libraries(), self.settings());
+        self.request.libraries.as_ref().map_or(Fingerprint::NO_LIBRARIES, of_used)
+    }
+
+    pub fn grants(&self) -> Grants<'_> {
+        let settings = self.settings();
+        Grants {
+            modules: settings.modules.as_deref(),
+            apis: &settings.apis,
+            libraries: self.libraries().iter().map(|library| library.name.as_str()).collect(),
+            globals: settings.check.as_deref().unwrap_or_default(),
+        }
     }
 
     pub fn program(&self) -> &Program {

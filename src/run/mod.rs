@@ -9,6 +9,7 @@
 mod boot;
 mod history;
 mod inside;
+mod libraries;
 mod link;
 mod logs;
 mod mailbox;
@@ -21,11 +22,12 @@ use crate::slot::DeepClone;
 use crate::text::Text;
 pub use boot::Boot;
 pub use inside::{Run, Stage, with_run};
+pub use libraries::{Fingerprint, Libraries, Library};
 pub use link::{Reply, ReplyStatus};
 pub use logs::Logs;
 pub use mailbox::{Event, Mailbox, Mailboxes, Service, Stats};
 pub use program::Program;
-pub use request::{Libraries, Library, Payload, Region, Request, Settings};
+pub use request::{Payload, Region, Request, Settings};
 pub use ticket::Ticket;
 
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use super::{Request, Settings};
 use crate::engine::Bytecode;
 use crate::limits::{KIB, PROGRAM_CACHE_BYTES};
 use crate::slot::{DeepClone, Guarded, Shared};
-use crate::source::{Form, Language, PositionMap, Sites};
+use crate::source::{Form, Imports, Language, PositionMap, Sites};
 use crate::text::{Str, Text, either_width};
 
 pub struct Program {
@@ -20,6 +20,9 @@ pub struct Program {
     pub source: String,
     /// The guest modules that the source seems to use, as a bit set.
     pub modules: Shared<u32>,
+    /// The globals and modules that the source names. Made when a sandbox that has libraries first needs them.
+    pub outer_names: Shared<Vec<String>>,
+    pub imports: Shared<Imports>,
     pub positions: Shared<PositionMap>,
     pub bytecode: Shared<Bytecode>,
     /// Made when an error first needs them.
@@ -36,6 +39,7 @@ static HASHER: Shared<foldhash::fast::RandomState> = Shared::new();
 static CACHE: Shared<Guarded<Cache>> = Shared::new();
 
 impl DeepClone for Bytecode {}
+impl DeepClone for Imports {}
 impl DeepClone for PositionMap {}
 impl DeepClone for Sites {}
 
@@ -58,6 +62,8 @@ impl Program {
                 form,
                 source: code.to_string(),
                 modules: Shared::new(),
+                outer_names: Shared::new(),
+                imports: Shared::new(),
                 positions: Shared::new(),
                 bytecode: Shared::new(),
                 sites: Shared::new(),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use napi_derive::napi;
 use serde::Deserialize;
 
+use super::Libraries;
 use crate::boundary::{self, Json, Packed, ReadError};
-use crate::engine::{Bytecode, Value};
+use crate::engine::Value;
 use crate::limits::Limits;
-use crate::slot::Shared;
 use crate::source::{Form, Language};
 use crate::text::{Str, Text};
 
@@ -30,7 +30,7 @@ pub struct Settings {
     pub outputs_json: bool,
     pub language: Language,
     pub form: Form,
-    /// Report on the code without running it. Holds the names that the guest would be given.
+    /// Report on the code without running it. Holds the globals that the host would define.
     pub check: Option<Vec<String>>,
     pub limits: Limits,
     pub timezone: Option<String>,
@@ -96,17 +96,4 @@ impl Request {
     pub fn heap_bytes(&self) -> usize {
         self.code.heap_bytes() + self.inputs.heap_bytes() + self.globals.as_ref().map_or(0, Payload::heap_bytes)
     }
-}
-
-/// A sandbox's libraries, in the order in which they load.
-pub struct Libraries {
-    /// Tells the images that hold these libraries from all others. Never zero.
-    pub id: u64,
-    pub list: Vec<Library>,
-}
-
-pub struct Library {
-    pub name: String,
-    pub source: String,
-    pub bytecode: Shared<Bytecode>,
 }

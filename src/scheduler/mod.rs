@@ -158,7 +158,7 @@ impl Scheduler {
         }
     }
 
-    /// Drops the idle slots that hold these libraries.
+    /// Drops the idle slots whose libraries this sandbox was the last to use.
     pub fn forget_libraries(&self, id: u64) {
         self.pool.forget_libraries(id);
     }

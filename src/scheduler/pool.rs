@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use crate::execute::ImageKey;
 use crate::limits::{MAX_IDLE_SLOTS, MIB};
-use crate::run::Run;
+use crate::run::{Fingerprint, Run};
 use crate::slot::Slot;
 use crate::sync::lock;
 
@@ -21,6 +21,8 @@ pub struct PooledSlot {
     pub slot: Slot,
     pub key: ImageKey,
     capacity: usize,
+    /// The id of the libraries of the last sandbox to use it, if its image holds any.
+    last_user: Option<u64>,
 }
 
 /// The most recently used is last.
@@ -32,18 +34,20 @@ impl Pool {
     pub fn take(&self, run: &Run) -> io::Result<PooledSlot> {
         let key = ImageKey::of(run);
         let capacity = run.limits().memory_bytes().next_power_of_two().max(SMALLEST_CAPACITY);
+        let libraries = run.request.libraries.as_ref().filter(|_| key.libraries != Fingerprint::NO_LIBRARIES);
+        let last_user = libraries.map(|libraries| libraries.id);
         let suits = |idle: &PooledSlot| {
             (idle.capacity, idle.key.libraries) == (capacity, key.libraries) && key.modules & !idle.key.modules == 0
         };
         let mut idle = lock(&self.0);
         let exact = idle.iter().rposition(|idle| suits(idle) && idle.key == key);
         if let Some(index) = exact.or_else(|| idle.iter().rposition(suits).filter(|_| idle.len() >= PLENTY)) {
-            return Ok(idle.remove(index));
+            return Ok(PooledSlot { last_user, ..idle.remove(index) });
         }
         drop(idle);
         loop {
             match Slot::new(capacity) {
-                Ok(slot) => return Ok(PooledSlot { slot, key, capacity }),
+                Ok(slot) => return Ok(PooledSlot { slot, key, capacity, last_user }),
                 // Idle slots may be what has the addresses.
                 Err(_) if self.drop_oldest() => {}
                 Err(error) => return Err(error),
@@ -91,7 +95,7 @@ impl Pool {
     }
 
     pub fn forget_libraries(&self, id: u64) {
-        let dropped: Vec<_> = lock(&self.0).extract_if(.., |idle| idle.key.libraries == id).collect();
+        let dropped: Vec<_> = lock(&self.0).extract_if(.., |idle| idle.last_user == Some(id)).collect();
         drop(dropped);
     }
 }

@@ -73,7 +73,7 @@ fn start(held: &mut PooledSlot, ticket: &Ticket) -> Option<Arc<Boot>> {
         held.slot.start(allowance, ticket.run.clone(), execute::execute);
         return None;
     }
-    let boot = Arc::new(Boot::new(&ticket.run, held.key.modules));
+    let boot = Arc::new(Boot::new(&ticket.run, held.key.modules, held.key.libraries));
     held.slot.start(allowance, boot.clone(), execute::boot);
     Some(boot)
 }

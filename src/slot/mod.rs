@@ -60,7 +60,6 @@ pub enum Ending {
     Stack,
     Panic,
     /// The body has had no effects, and wants its run to start again on another slot.
-    #[allow(dead_code)]
     Restart,
 }
 

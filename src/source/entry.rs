@@ -10,13 +10,11 @@ pub struct Entry<'a> {
     pub binding: &'a str,
     /// What its author calls it: `default` if it has no name.
     pub name: &'a str,
-    /// It was chosen only for being the first function.
-    pub is_fallback: bool,
 }
 
 impl<'a> Entry<'a> {
     pub fn named(name: &'a str) -> Self {
-        Self { binding: name, name, is_fallback: false }
+        Self { binding: name, name }
     }
 
     pub fn find(program: &Program<'a>, exports: &Exports<'a>) -> Option<Self> {
@@ -26,11 +24,7 @@ impl<'a> Entry<'a> {
         });
         exports.default.or_else(|| {
             let first = functions.next()?;
-            Some(if first == "run" || functions.any(|name| name == "run") {
-                Self::named("run")
-            } else {
-                Self { is_fallback: true, ..Self::named(first) }
-            })
+            Some(Self::named(if functions.any(|name| name == "run") { "run" } else { first }))
         })
     }
 }

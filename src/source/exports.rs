@@ -1,9 +1,7 @@
 //! Lists what a JavaScript program exports, with the edits that take its `export` syntax out.
 
 use oxc::allocator::Allocator;
-use oxc::ast::ast::{
-    ExportDefaultDeclaration, ExportDefaultDeclarationKind, ExportSpecifier, ModuleExportName, Program, Statement,
-};
+use oxc::ast::ast::{ExportDefaultDeclaration, ExportDefaultDeclarationKind, ModuleExportName, Program, Statement};
 use oxc::span::{GetSpan, Span};
 
 use super::entry::{Entry, declared_by_default, declared_names};
@@ -19,7 +17,7 @@ impl Edit {
     }
 
     /// Leaves a semicolon, so that the statements on either side can't run together.
-    fn remove(start: u32, end: u32) -> Self {
+    pub fn remove(start: u32, end: u32) -> Self {
         Self { span: Span::new(start, end), replacement: ";".into() }
     }
 }
@@ -34,8 +32,9 @@ pub struct NamedExport<'a> {
 pub struct Exports<'a> {
     pub default: Option<Entry<'a>>,
     pub named: Vec<NamedExport<'a>>,
-    /// In source order.
     pub edits: Vec<Edit>,
+    /// Statements to run before the author's.
+    pub setup: String,
 }
 
 impl<'a> Exports<'a> {
@@ -54,7 +53,7 @@ impl<'a> Exports<'a> {
                 Statement::ExportNamedDeclaration(export) => {
                     exports.edits.push(Edit::remove(export.span.start, export.span.end));
                     for specifier in &export.specifiers {
-                        exports.add_specifier(source, specifier);
+                        exports.add(source, &specifier.exported, specifier.local.name().as_str());
                     }
                 }
                 _ => {}
@@ -63,17 +62,12 @@ impl<'a> Exports<'a> {
         exports
     }
 
-    fn add_specifier(&mut self, source: &str, specifier: &ExportSpecifier<'a>) {
-        let binding = specifier.local.name().as_str();
-        let key = match &specifier.exported {
-            exported if exported.name() == "default" => {
-                self.default = Some(Entry::named(binding));
-                return;
-            }
-            ModuleExportName::StringLiteral(literal) => literal.span.source_text(source).into(),
-            exported => format!("\"{}\"", exported.name()),
-        };
-        self.named.push(NamedExport { key, binding });
+    pub fn add(&mut self, source: &str, name: &ModuleExportName, binding: &'a str) {
+        if name.name() == "default" {
+            self.default = Some(Entry::named(binding));
+        } else {
+            self.named.push(NamedExport { key: key_literal(source, name), binding });
+        }
     }
 
     fn add_default(&mut self, allocator: &'a Allocator, source: &str, export: &ExportDefaultDeclaration<'a>) {
@@ -93,7 +87,14 @@ impl<'a> Exports<'a> {
             ExportDefaultDeclarationKind::Identifier(id) => id.name.as_str(),
             _ => "default",
         };
-        self.default = Some(Entry { binding, ..Entry::named(name) });
+        self.default = Some(Entry { binding, name });
+    }
+}
+
+pub fn key_literal(source: &str, name: &ModuleExportName) -> String {
+    match name {
+        ModuleExportName::StringLiteral(literal) => literal.span.source_text(source).into(),
+        name => format!("\"{}\"", name.name()),
     }
 }
 

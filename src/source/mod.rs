@@ -1,7 +1,7 @@
 //! Turns the code that a user typed into a script for the engine, and maps positions back.
 //!
 //! ```text
-//! source → parse → (TypeScript only: compile, parse again) → rewrite the exports → text
+//! source → parse → (TypeScript only: compile, parse again) → rewrite imports and exports → text
 //! ```
 //!
 //! This runs on a guest's stack and heap, and may be suspended or abandoned at any instruction.
@@ -9,10 +9,14 @@
 //! `HashMap`, oxc's browser targets and its rendering of diagnostics. [`warm_up`] describes the
 //! one exception.
 
+mod advice;
 mod check;
 mod comparator;
 mod entry;
 mod exports;
+mod grants;
+mod imports;
+mod names;
 mod parse;
 mod position;
 mod problem;
@@ -27,10 +31,14 @@ use napi_derive::napi;
 use oxc::allocator::Allocator;
 use serde::Deserialize;
 
+pub use advice::advice_for;
 pub use check::check;
 pub use comparator::Subtraction;
 use entry::Entry;
 use exports::Exports;
+pub use grants::{Grants, Provider};
+pub use imports::Imports;
+pub use names::outer_names;
 use parse::Parsed;
 use position::OffsetMap;
 pub use position::{PositionMap, code_frame, locate};
@@ -67,6 +75,7 @@ pub enum Form {
 pub struct Prepared {
     pub text: String,
     pub positions: PositionMap,
+    pub imports: Imports,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,9 +96,16 @@ pub struct SourceError {
 pub fn prepare(source: &str, language: Language, form: Form) -> Result<Prepared, SourceError> {
     let allocator = Allocator::new();
     let parsed = parse::parse(&allocator, source, language, form).accepted()?;
-    let Translation { text, offsets, .. } = translate(&allocator, parsed, form)?;
+    let mut imports = Imports { statements: parsed.imports.clone(), loader: None };
+    let Translation { text, offsets, .. } = translate(&allocator, parsed, form, &mut imports)?;
     let positions = PositionMap::new(source, offsets);
-    Ok(Prepared { text, positions })
+    Ok(Prepared { text, positions, imports })
+}
+
+/// For a source that [`prepare`] found no entry in. A refused import says more than that does.
+pub fn refused_import(source: &str, language: Language, form: Form, grants: &Grants) -> Option<SourceError> {
+    let statements = parse::parse(&Allocator::new(), source, language, form).imports;
+    Imports { statements, loader: None }.check(grants).err()
 }
 
 /// The first of the early errors that [`prepare`] leaves to the engine.
@@ -106,18 +122,28 @@ struct Translation<'a> {
     entry: Option<Entry<'a>>,
 }
 
-fn translate<'a>(allocator: &'a Allocator, parsed: Parsed<'a>, form: Form) -> Result<Translation<'a>, Problem> {
+/// Completes `imports`, which starts with the statements of the source as typed.
+fn translate<'a>(
+    allocator: &'a Allocator,
+    parsed: Parsed<'a>,
+    form: Form,
+    imports: &mut Imports,
+) -> Result<Translation<'a>, Problem> {
     if parsed.program.source_type.is_typescript() {
         let (javascript, to_source) = typescript::compile(allocator, parsed.program)?;
         let compiled = parse::parse(allocator, allocator.alloc_str(&javascript), Language::JavaScript, form);
         let compiled = compiled.accepted().map_err(|problem| problem.mapped(&to_source))?;
-        let mut translation = translate(allocator, compiled, form)?;
+        imports.note_dropped(&compiled.imports);
+        let mut translation = translate(allocator, compiled, form, imports)?;
         translation.offsets.push(to_source);
         return Ok(translation);
     }
 
     let program = &parsed.program;
-    let exports = Exports::of(allocator, program);
+    let mut exports = Exports::of(allocator, program);
+    if !parsed.imports.is_empty() || !parsed.import_calls.is_empty() {
+        imports.loader = Some(imports::rewrite(allocator, program, &parsed.import_calls, form, &mut exports));
+    }
     let (entry, (text, offsets)) = match form {
         Form::Script => {
             let entry = Entry::find(program, &exports).ok_or_else(Problem::no_entry)?;

@@ -1,4 +1,4 @@
-//! Parses a source as a sloppy script that may also export, and decides which language it is in.
+//! Parses a source as a sloppy script that may also import and export, and decides which language it is in.
 
 use oxc::allocator::Allocator;
 use oxc::ast::ast::Program;
@@ -6,6 +6,7 @@ use oxc::parser::Parser;
 use oxc::semantic::{Scoping, SemanticBuilder};
 use oxc::span::SourceType;
 
+use super::imports::Import;
 use super::position::BOM;
 use super::problem::Problem;
 use super::survey::Survey;
@@ -16,6 +17,9 @@ pub struct Parsed<'a> {
     pub program: Program<'a>,
     /// In source order.
     pub problems: Vec<Problem>,
+    pub imports: Vec<Import>,
+    /// The offset of each `import()`.
+    pub import_calls: Vec<u32>,
 }
 
 impl Parsed<'_> {
@@ -44,7 +48,7 @@ pub fn parse<'a>(allocator: &'a Allocator, source: &'a str, language: Language, 
 /// Resolves names, and finds the early errors that take scopes to see.
 pub fn analyze(program: &Program) -> (Scoping, Vec<Problem>) {
     let built = SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(true).build(program);
-    let problems = built
+    let mut problems: Vec<_> = built
         .diagnostics
         .errors()
         // TypeScript is compiled, not checked.
@@ -53,7 +57,19 @@ pub fn analyze(program: &Program) -> (Scoping, Vec<Problem>) {
         .filter(|error| !error.message.ends_with("outside a module"))
         .map(|error| Problem::from_oxc(error, program.source_text))
         .collect();
-    (built.semantic.into_scoping(), problems)
+    let scoping = built.semantic.into_scoping();
+    if !program.source_type.is_typescript() {
+        problems.extend(redeclared_imports(&scoping));
+    }
+    (scoping, problems)
+}
+
+/// oxc looks for these only in a module.
+fn redeclared_imports(scoping: &Scoping) -> impl Iterator<Item = Problem> {
+    scoping.symbol_ids().filter(|&symbol| scoping.symbol_flags(symbol).is_import()).filter_map(|symbol| {
+        let message = format!("Identifier `{}` has already been declared", scoping.symbol_name(symbol));
+        Some(Problem::syntax(message, scoping.symbol_redeclarations(symbol).get(1)?.span))
+    })
 }
 
 /// `#!` is only legal as a text's first bytes, which it isn't after a BOM or inside a wrapper.
@@ -103,6 +119,6 @@ impl<'a> Attempt<'a> {
         let mut problems = self.errors;
         problems.extend(self.survey.problems);
         problems.sort_by_key(|problem| problem.span.start);
-        Parsed { program: self.program, problems }
+        Parsed { program: self.program, problems, imports: self.survey.imports, import_calls: self.survey.import_calls }
     }
 }

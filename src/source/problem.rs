@@ -7,7 +7,6 @@ use super::position::OffsetMap;
 use super::{SourceError, SourceErrorKind};
 
 pub const NO_ENTRY: &str = "Code must define a named function (e.g. function run(inputs, utils) { ... })";
-const NO_IMPORTS: &str = "Cannot use import here: modules can't be imported";
 /// Messages quote the source, where one name can be a megabyte long.
 const MAX_MESSAGE_BYTES: usize = 400;
 const MAX_QUOTED_TOKEN_BYTES: usize = 40;
@@ -36,8 +35,8 @@ impl Problem {
         Self { cause: Cause::Syntax, message, span }
     }
 
-    pub fn import(span: Span) -> Self {
-        Self { cause: Cause::Import, message: NO_IMPORTS.into(), span }
+    pub fn import(message: impl Into<String>, span: Span) -> Self {
+        Self { cause: Cause::Import, message: message.into(), span }
     }
 
     pub fn no_entry() -> Self {
@@ -52,7 +51,7 @@ impl Problem {
         let message = &*diagnostic.message;
 
         if message.starts_with("Unexpected import.meta") {
-            return Self::import(span);
+            return Self::import("Cannot use import.meta here: the code is not an ES module", span);
         }
         let reworded = if let Some(rule) = message.strip_suffix(" and at the top levels of modules") {
             format!("{rule}. Put it inside one, such as async function run(inputs, utils) {{ ... }}")

@@ -9,7 +9,7 @@ use super::position::OffsetMap;
 pub const COMMON_JS_NAMES: [&str; 3] = ["exports", "require", "module"];
 
 pub fn script(program: &Program, exports: Exports, entry_binding: &str) -> (String, OffsetMap) {
-    assemble("", program.source_text, &exports.edits, &format!(";{entry_binding}"))
+    assemble("", program, exports, &format!(";{entry_binding}"))
 }
 
 pub fn common_js(program: &Program, mut exports: Exports) -> (String, OffsetMap) {
@@ -18,17 +18,13 @@ pub fn common_js(program: &Program, mut exports: Exports) -> (String, OffsetMap)
 
     // Getters, set up first, work wherever the body returns. `this` and `({}).constructor` are
     // `exports` and `Object` under names that the file can't redeclare.
-    let mut setup = String::new();
+    let setup = &mut exports.setup;
     if let Some(default) = exports.default {
-        setup += &format!(";{declare_default}(() => {});", default.binding);
+        *setup += &format!(";{declare_default}(() => {});", default.binding);
     }
     for NamedExport { key, binding } in &exports.named {
         let property = format!("{{ enumerable: true, configurable: true, get: () => {binding} }}");
-        setup += &format!(";({{}}).constructor.defineProperty(this, {key}, {property});");
-    }
-    if !setup.is_empty() {
-        let after_directives = program.directives.last().map_or(0, |directive| directive.span.end);
-        exports.edits.insert(0, Edit::insert(after_directives, setup + "\n"));
+        *setup += &format!(";({{}}).constructor.defineProperty(this, {key}, {property});");
     }
 
     // A `var` may share a parameter's name, and starts with its value. A `const` may not.
@@ -36,7 +32,7 @@ pub fn common_js(program: &Program, mut exports: Exports) -> (String, OffsetMap)
     let parameters = COMMON_JS_NAMES
         .map(|name| if lexical.contains(&name) { unused_name(source, &format!("__{name}")) } else { name.into() });
     let header = format!("(function ({}, {declare_default}) {{", parameters.join(", "));
-    assemble(&header, source, &exports.edits, "})")
+    assemble(&header, program, exports, "})")
 }
 
 fn lexical_names<'a>(program: &Program<'a>) -> Vec<&'a str> {
@@ -52,12 +48,25 @@ fn lexical_names<'a>(program: &Program<'a>) -> Vec<&'a str> {
         }
         _ => None,
     });
-    top_level_declarations(program).filter(is_lexical).flat_map(declared_names).chain(default_class).collect()
+    let imported = program.body.iter().filter_map(|statement| match statement {
+        Statement::ImportDeclaration(import) => import.specifiers.as_ref(),
+        _ => None,
+    });
+    let declared = top_level_declarations(program).filter(is_lexical).flat_map(declared_names);
+    declared.chain(default_class).chain(imported.flatten().map(|name| name.local().name.as_str())).collect()
 }
 
 /// The header has a line to itself even when empty, because the engine's columns are off by one on
 /// the first line. The footer has one because the source may end in a `//` comment.
-fn assemble(header: &str, source: &str, edits: &[Edit], footer: &str) -> (String, OffsetMap) {
+fn assemble(header: &str, program: &Program, exports: Exports, footer: &str) -> (String, OffsetMap) {
+    let Exports { mut edits, setup, .. } = exports;
+    if !setup.is_empty() {
+        let after_directives = program.directives.last().map_or(0, |directive| directive.span.end);
+        edits.push(Edit::insert(after_directives, setup + "\n"));
+    }
+    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+
+    let source = program.source_text;
     let added: usize = edits.iter().map(|edit| edit.replacement.len()).sum();
     let mut text = String::with_capacity(header.len() + source.len() + added + footer.len() + 2);
     let mut offsets = OffsetMap::default();

@@ -1,13 +1,12 @@
-//! One walk over a program, for what parses but can't run here, and for signs of TypeScript.
+//! One walk over a program, for what parses but can't run here, for imports, and for signs of TypeScript.
 
 use oxc::ast::AstKind;
-use oxc::ast::ast::{
-    BinaryExpression, BinaryOperator, ImportDeclaration, ImportDeclarationSpecifier, Program, TSModuleReference,
-};
+use oxc::ast::ast::{BinaryExpression, BinaryOperator, Program};
 use oxc::ast_visit::Visit;
 use oxc::span::{GetSpan, Span};
 use oxc::syntax::line_terminator::is_line_terminator;
 
+use super::imports::{Import, loaded_by};
 use super::problem::Problem;
 
 /// The engine numbers a function's scopes in 16 bits, and miscompiles it if they run out.
@@ -18,6 +17,8 @@ const SCOPES_OF_EMPTY_FUNCTION: u32 = 3;
 #[derive(Default)]
 pub struct Survey {
     pub problems: Vec<Problem>,
+    pub imports: Vec<Import>,
+    pub import_calls: Vec<u32>,
     /// Covers only the TypeScript that can also get through a parse as JavaScript.
     pub has_typescript: bool,
     may_open_type_arguments: bool,
@@ -54,6 +55,7 @@ impl<'a> Visit<'a> for Walk<'a> {
         }
         match node {
             AstKind::TSModuleBlock(_) => self.namespace_depth += 1,
+            AstKind::ImportExpression(call) if call.phase.is_none() => self.survey.import_calls.push(call.span.start),
             AstKind::BinaryExpression(binary) => self.note_angle_bracket(binary),
             AstKind::Decorator(decorator) => self.refuse("Decorators are not supported", decorator.span),
             _ => self.survey.has_typescript |= is_typescript(node),
@@ -92,10 +94,16 @@ impl Walk<'_> {
             node,
             AstKind::ExportDeclaration(_) | AstKind::ExportNamedDeclaration(_) | AstKind::ExportDefaultDeclaration(_)
         );
-        if loads_module(node) {
-            self.survey.problems.push(Problem::import(node.span()));
+        let span = node.span();
+        if let Some(name) = loaded_by(node) {
+            if self.depth > 1 {
+                let message = "`import` is only allowed at the top level: modules can't be imported inside a block";
+                self.survey.problems.push(Problem::import(message, span));
+            } else {
+                self.survey.imports.push(Import { specifier: name.value.to_string(), span, is_dropped: false });
+            }
         } else if is_export && self.depth > 1 {
-            self.refuse("`export` is only allowed at the top level", node.span());
+            self.refuse("`export` is only allowed at the top level", span);
         }
     }
 
@@ -150,29 +158,4 @@ fn scopes_opened_by(node: AstKind) -> u32 {
         AstKind::CatchClause(_) | AstKind::Class(_) => 2,
         _ => 0,
     }
-}
-
-fn loads_module(node: AstKind) -> bool {
-    match node {
-        AstKind::ImportDeclaration(import) => !imports_only_types(import),
-        AstKind::ExportAllDeclaration(export) => export.export_kind.is_value(),
-        AstKind::ExportFromDeclaration(export) => {
-            let names = &export.specifiers;
-            export.export_kind.is_value() && (names.is_empty() || names.iter().any(|name| name.export_kind.is_value()))
-        }
-        AstKind::TSImportEqualsDeclaration(import) => {
-            import.import_kind.is_value()
-                && matches!(import.module_reference, TSModuleReference::ExternalModuleReference(_))
-        }
-        _ => false,
-    }
-}
-
-fn imports_only_types(import: &ImportDeclaration) -> bool {
-    let is_type = |name: &ImportDeclarationSpecifier| match name {
-        ImportDeclarationSpecifier::ImportSpecifier(name) => name.import_kind.is_type(),
-        _ => false,
-    };
-    import.import_kind.is_type()
-        || import.specifiers.as_ref().is_some_and(|names| !names.is_empty() && names.iter().all(is_type))
 }

@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use fastrand::Rng;
 
 use crate::engine::Js;
-use crate::guest::{built_in, per_run};
+use crate::guest::{built_in, libraries, per_run};
 use crate::run::with_run;
 use crate::slot;
 
@@ -37,6 +37,7 @@ pub fn secure_bytes<const N: usize>() -> [u8; N] {
 }
 
 pub fn fill_securely(bytes: &mut [u8]) {
+    libraries::depends_on_run();
     for chunk in bytes.chunks_mut(64 * 1024) {
         slot::fill_random(chunk).expect("the system has random bytes");
         slot::tick();

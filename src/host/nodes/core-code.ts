@@ -61,8 +61,14 @@ function reworded(error: CodeNodeError, isPython: boolean): CodeNodeError {
   };
 }
 
+export const coreCodeDefaults = (ofSandbox: RunOptions): RunOptions => ({
+  modules: MODULE_NAMES,
+  apis: API_NAMES,
+  ...ofSandbox,
+});
+
 export function coreCodeExecutor(runner: Runner, defaults: RunOptions) {
-  const planner = new Planner({ modules: MODULE_NAMES, apis: API_NAMES, ...defaults }, { form: 'commonjs' });
+  const planner = new Planner(coreCodeDefaults(defaults), { form: 'commonjs' });
   return async (params: CoreCodeParams = {}, given: CoreCodeOptions = {}): Promise<CoreCodeResult> => {
     const code = is.string(is.record(params, 'params').code ?? DEFAULT_CODE, 'code');
     const isPython = codeType(params.codeType ?? 'js', 'codeType') === 'py';

@@ -68,6 +68,7 @@ const ERROR_FIELDS = Object.entries({
   message: is.string,
   name: is.string,
   stack: is.string,
+  advice: is.string,
   line: amount,
   column: amount,
   frame: is.string,

@@ -1,16 +1,20 @@
 //! Says what is wrong with a source, or probably is, without running it.
 
-mod advice;
 mod lint;
+mod module_entry;
+mod modules;
+mod script_entry;
+mod top_level;
 
 use oxc::allocator::Allocator;
 use oxc::span::Span;
 use serde::Serialize;
 
+use super::imports::Imports;
 use super::parse::{analyze, parse};
 use super::position::{Lines, frame};
 use super::problem::{Cause, Problem};
-use super::{Form, Language, translate};
+use super::{Form, Grants, Language, translate};
 
 const MAX_DIAGNOSTICS: usize = 50;
 
@@ -44,25 +48,30 @@ pub enum Severity {
     Warning,
 }
 
-/// `granted` names the globals that the host will add.
-pub fn check(source: &str, language: Language, form: Form, granted: &[String]) -> Report {
+pub fn check(source: &str, language: Language, form: Form, grants: &Grants) -> Report {
     let allocator = Allocator::new();
     let parsed = parse(&allocator, source, language, form);
-    let (scoping, early_errors) = analyze(&parsed.program);
-    let mut findings = lint::lint(&parsed.program, &scoping, form, granted);
+    let program = &parsed.program;
+    let (scoping, early_errors) = analyze(program);
+    let mut findings = lint::lint(program, &scoping, form, grants);
     findings.extend(parsed.problems.iter().cloned().chain(early_errors).map(Finding::from));
+    let is_well_formed = !has_errors(&findings);
+    findings.extend(modules::lint(program, &scoping, grants));
 
+    let mut imports = Imports { statements: parsed.imports.clone(), loader: None };
     let mut entry = None;
-    if !has_errors(&findings) {
-        let run_variable = lint::function_in_run_variable(&parsed.program).filter(|_| form == Form::Script);
-        match translate(&allocator, parsed, form) {
-            Ok(translation) => entry = translation.entry,
+    if is_well_formed {
+        let about_entry = match form {
+            Form::Script => script_entry::lint(program),
+            Form::CommonJs => module_entry::lint(program, &scoping),
+        };
+        match translate(&allocator, parsed, form, &mut imports) {
+            Ok(translation) => entry = translation.entry.filter(|_| !has_errors(about_entry.as_slice())),
             Err(problem) => findings.push(problem.into()),
         }
-        if entry.is_none_or(|entry| entry.is_fallback) {
-            findings.extend(run_variable.map(|span| lint::run_is_not_entry(span, entry)));
-        }
+        findings.extend(about_entry);
     }
+    findings.extend(imports.refused(grants).take(MAX_DIAGNOSTICS).map(Finding::from));
 
     findings.sort_by_key(|finding| (finding.severity, finding.span.start));
     findings.dedup();

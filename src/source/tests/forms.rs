@@ -1,5 +1,5 @@
-use super::super::{Form, Language, SourceErrorKind, prepare};
-use super::{assert_results, evaluate, refusal};
+use super::super::{Form, Language, SourceErrorKind};
+use super::{assert_results, evaluate, prepare, refusal};
 
 #[test]
 fn chooses_the_entry() {
@@ -62,7 +62,7 @@ fn explains_what_it_refuses() {
         ("export * from 'fs'", 0, "modules can't be imported"),
         ("export { a } from 'fs'", 0, "modules can't be imported"),
         ("function run() { import a from 'a' }", 17, "modules can't be imported"),
-        ("f(import.meta)", 2, "modules can't be imported"),
+        ("f(import.meta)", 2, "not an ES module"),
         ("await f()", 0, "async function run"),
         ("for await (a of b);", 4, "async function run"),
         ("return 1", 0, "inside function run"),

@@ -1,5 +1,5 @@
-use super::super::{Form, Language, check, prepare};
-use super::{assert_results, evaluate, run_as};
+use super::super::{Form, Language};
+use super::{assert_results, check, evaluate, prepare, run_as};
 
 #[test]
 fn sloppy_javascript_reaches_the_engine_as_typed() {
@@ -16,7 +16,7 @@ fn sloppy_javascript_reaches_the_engine_as_typed() {
         let text = prepare(&source, Language::Either, Form::Script).expect(code).text;
         assert_eq!(text, format!("\n{source}\n;run"));
         assert_eq!(run_as(&source, Language::Either), "1");
-        let report = check(&source, Language::Either, Form::Script, &[]);
+        let report = check(&source, Language::Either, Form::Script);
         assert!(report.ok, "{report:?}");
     }
 }

@@ -1,13 +1,23 @@
 //! Prepared text is judged by what the real engine makes of it.
 
-mod check;
+mod checks;
 mod forms;
 mod languages;
 mod positions;
 
-use super::{Form, Language, SourceError, prepare};
+use super::check::Report;
+use super::{Form, Grants, Language, Prepared, SourceError};
 use crate::engine::{self, Js, Script};
 use crate::slot::tests::inside_with;
+
+fn prepare(source: &str, language: Language, form: Form) -> Result<Prepared, SourceError> {
+    super::refused_import(source, language, form, &Grants::default())
+        .map_or_else(|| super::prepare(source, language, form), Err)
+}
+
+fn check(source: &str, language: Language, form: Form) -> Report {
+    super::check(source, language, form, &Grants::default())
+}
 
 /// The completion value, which must be a string, or the error's message and stack.
 fn evaluate(text: &str) -> Result<String, String> {

@@ -1,6 +1,6 @@
 use super::super::position::Location;
-use super::super::{Form, Language, check, code_frame, locate, prepare};
-use super::evaluate;
+use super::super::{Form, Language, code_frame, locate};
+use super::{check, evaluate, prepare};
 
 /// Where the innermost frame of the source's error is, as a line and a column.
 fn failure_location(source: &str, form: Form) -> (u32, u32) {
@@ -62,7 +62,7 @@ fn every_place_in_every_half_typed_source_is_within_it() {
             assert!(code_frame(source, offset).contains('^'));
         }
         for form in [Form::Script, Form::CommonJs] {
-            let report = check(source, Language::Either, form, &[]);
+            let report = check(source, Language::Either, form);
             let Ok(prepared) = prepare(source, Language::Either, form) else {
                 assert!(!report.ok, "{source}");
                 continue;

@@ -1,9 +1,12 @@
 //! `console`. Logging never throws, and a line costs no more than its limit.
 
 mod format;
+mod placeholders;
 
 use crate::engine::{self, Args, Attributes, Js, Native, Value};
+use crate::guest::libraries;
 use crate::run::with_run;
+use crate::source::Form;
 use crate::text::Text;
 
 /// Methods that are there only so that calling them does not fail a step.
@@ -38,9 +41,11 @@ fn assert(args: Args) -> Js {
 
 fn log(level: &str, values: &[Value]) -> Js {
     with_run(|run| {
-        if run.drops_log_line() {
+        if libraries::is_loading() || run.drops_log_line() {
             return;
         }
+        let filled_in = (run.settings().form == Form::CommonJs).then(|| placeholders::filled_in(values)).flatten();
+        let values = filled_in.as_deref().unwrap_or(values);
         let max_len = run.limits().max_log_line_bytes;
         let mut line = Text::with_room(128, false);
         ["[", level, "] "].into_iter().for_each(|part| line.push_str(part));

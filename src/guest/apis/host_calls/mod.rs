@@ -9,6 +9,7 @@ use crate::boundary::{self, Unwritable};
 use crate::engine::{self, Attributes, Deferred, ErrorType, Js, Thrown, Value, throw};
 use crate::error::{Failure, Kind, Refusal};
 use crate::guest::builtins::errors;
+use crate::guest::libraries;
 use crate::run::{Payload, Reply, ReplyStatus, Run, Service, with_run};
 use crate::text::Text;
 
@@ -41,6 +42,7 @@ pub fn host_object(names: &[String]) -> Js {
 
 /// The host gets the name and the argument, packed. Going over a limit rejects the promise.
 pub fn start(service: Service, name: Option<&Value>, argument: &Value) -> Js {
+    libraries::depends_on_run();
     let deferred = Deferred::new()?;
     let promise = deferred.promise.clone();
     match with_run(|run| payload(run, name.unwrap_or(&Value::NULL), argument)) {

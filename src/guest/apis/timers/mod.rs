@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use crate::engine::{self, Args, Js, Value};
+use crate::guest::libraries;
 use crate::guest::modules::Natives;
 use crate::guest::per_run;
 
@@ -40,6 +41,7 @@ fn queue() -> &'static RefCell<Queue> {
 }
 
 fn schedule(args: Args) -> Js {
+    libraries::depends_on_run();
     let delay = Duration::from_millis(args[1].as_number().unwrap_or(0.0) as u32 as u64);
     let last_number = &engine::local::<LastNumber>().0;
     let number = last_number.get() + 1;

@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::engine::{self, Args, Attributes, Class, ErrorType, Hint, Js, Native, Value, throw};
-use crate::guest::built_in;
+use crate::guest::{built_in, libraries};
 use crate::run::with_run;
 use calendar::{clip, from_local, join, local_fields, offset_at, split};
 
@@ -64,7 +64,7 @@ pub fn install() -> Js<()> {
 
 pub fn now() -> f64 {
     let clock = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0.0, |elapsed| elapsed.as_millis() as f64);
-    with_run(|run| run.settings().now).unwrap_or_else(clock)
+    with_run(|run| if run.is_boot { libraries::clock_for_image() } else { run.settings().now.unwrap_or_else(clock) })
 }
 
 #[inline]

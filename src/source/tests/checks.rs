@@ -1,8 +1,8 @@
 use super::super::check::Report;
-use super::super::{Form, Language, check};
+use super::super::{Form, Grants, Language, check};
 
 fn report(source: &str) -> Report {
-    check(source, Language::Either, Form::Script, &["crypto".into()])
+    check(source, Language::Either, Form::Script, &Grants { globals: &["crypto".into()], ..Grants::default() })
 }
 
 fn codes(source: &str) -> Vec<&'static str> {
@@ -43,7 +43,7 @@ fn warns_of_globals_that_will_be_missing() {
     ] {
         assert_eq!(codes(source), [""; 0], "{source}");
     }
-    assert!(check("module.exports = require('a')", Language::Either, Form::CommonJs, &[]).diagnostics.is_empty());
+    assert!(super::check("module.exports = require('a')", Language::Either, Form::CommonJs).diagnostics.is_empty());
 }
 
 #[test]

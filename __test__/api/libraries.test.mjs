@@ -1,0 +1,259 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { api, body, errorOf, output, root, sandboxWith, SPIN } from '../support/api.mjs';
+
+const outputIn = async (sandbox, text, options) =>
+  api.unwrap(await sandbox.executeCodeNode({ code: body(text), ...options }));
+const source = (path) => readFileSync(join(root, 'node_modules', path), 'utf8');
+
+/** Takes 1 MB as it loads. That counts against a run only if the run has had to load it. */
+const BALLAST = 'globalThis.ballast = new Uint8Array(1e6);';
+async function loadsInTheRun(sandbox, text, options) {
+  const result = await sandbox.executeCodeNode({ code: body(text), ...options });
+  api.unwrap(result);
+  return result.stats.peakMemoryBytes > 1e6;
+}
+
+describe('finding a library', () => {
+  test('lodash and luxon are globals, fresh in every run, and in no other sandbox', async () => {
+    const sandbox = sandboxWith({
+      libraries: { _: source('lodash/lodash.js'), luxon: source('luxon/build/node/luxon.js') },
+    });
+    const text = `const seen = [_.chunk([1, 2, 3], 2), _.uniqueId(), luxon.DateTime.fromMillis(0).toLocaleString({ month: 'long', hour: 'numeric' })];
+      _.chunk = null; return seen`;
+    const seen = (date) => [[[1, 2], [3]], '1', expect.stringMatching(date)];
+    expect(await outputIn(sandbox, text, { timezone: 'Asia/Tokyo', locale: 'de' })).toEqual(seen(/^Januar .*09/));
+    expect(await outputIn(sandbox, text, { timezone: 'UTC', locale: 'fr' })).toEqual(seen(/^janvier .*00/));
+    expect(await output('return typeof _')).toBe('undefined');
+  });
+
+  test("a package's name is required wherever there is a require, and an identifier is also a global", async () => {
+    const libraries = {
+      'js-yaml': 'exports.n = 1',
+      '@shop/tax/de': 'exports.n = 2',
+      plain: 'exports.n = 3',
+      class: '',
+    };
+    const sandbox = sandboxWith({ libraries });
+    const text = `return [require('js-yaml').n, require('@shop/tax/de').n, require('plain') === plain, require('class'),
+      'js-yaml' in globalThis]`;
+    expect(await outputIn(sandbox, text, { modules: [] })).toEqual([1, 2, true, {}, false]);
+    expect((await sandbox.executeCoreCode({ code: `module.exports = ${body(text)}` })).json.result[0]).toBe(1);
+    expect(await outputIn(sandbox, 'return [typeof require, plain.n]')).toEqual(['undefined', 3]);
+    const refusal = await errorOf(sandbox.executeCodeNode({ code: body('require("yaml")'), modules: [] }));
+    expect(refusal.message).toMatch(/'yaml'.*js-yaml, @shop\/tax\/de, plain/);
+  });
+
+  test.each([
+    'globalThis["l" + "ib"].n',
+    'require("l" + "ib").n',
+    '(0, eval)("l" + "ib.n")',
+    'new Function("return l" + "ib.n")()',
+    '(await import("l" + "ib")).n',
+    '(Object.freeze(globalThis), globalThis["l" + "ib"].n)',
+  ])('%s loads it on first use', async (expression) => {
+    const sandbox = sandboxWith({ modules: [], libraries: { lib: 'exports.n = 7' } });
+    expect(await outputIn(sandbox, `return ${expression}`)).toBe(7);
+  });
+
+  test('any other name is still not defined', async () => {
+    const sandbox = sandboxWith({ libraries: { lib: '' } });
+    expect((await errorOf(sandbox.executeCodeNode({ code: body('lob') }))).message).toBe('lob is not defined');
+    expect(await outputIn(sandbox, 'return [typeof lob, String(globalThis), Object.keys(globalThis)]')).toEqual(
+      await output('return [typeof lob, String(globalThis), Object.keys(globalThis)]'),
+    );
+  });
+
+  test.each(['const lib = 1', 'var lib = 1', 'lib = 1', 'function lib() {}; lib = 1'])(
+    'the code can take its name: %s',
+    async (declaration) => {
+      const sandbox = sandboxWith({ libraries: { lib: 'exports.n = 7' } });
+      const code = `${declaration}; function run() { return lib }`;
+      expect(api.unwrap(await sandbox.executeCodeNode({ code }))).toBe(1);
+      expect(await outputIn(sandbox, 'return lib', { globals: { lib: 2 } })).toBe(2);
+    },
+  );
+
+  test("Node's own modules go before a library, and a library before one of our packages", async () => {
+    const sandbox = sandboxWith({ libraries: { crypto: 'exports.isMine = true', dayjs: 'exports.isMine = true' } });
+    const text = `return ['isMine' in require('crypto'), crypto.isMine, require('dayjs').isMine]`;
+    expect(await outputIn(sandbox, text, { modules: ['crypto', 'dayjs'] })).toEqual([false, true, true]);
+    expect(await outputIn(sandbox, text, { modules: [] })).toEqual([true, true, true]);
+  });
+
+  test.each(['', 'a b', './a', 'node:fs', '@scope'])('%j is no name for one', (name) => {
+    expect(() => api.createSandbox({ libraries: { [name]: '' } })).toThrow('libraries');
+  });
+});
+
+describe('what a library can use', () => {
+  test('other libraries, in any order and in a cycle, and a name that it declares', async () => {
+    const sandbox = sandboxWith({
+      libraries: {
+        a: 'exports.early = 1; exports.n = require("b").n + 1',
+        b: 'exports.n = require("a").early + require("c").n',
+        c: '\ufeffvar c = { n: 10 } // end',
+        plugin: 'exports.n = c.n * 2',
+      },
+    });
+    expect(await outputIn(sandbox, 'return [a.n, b.n, c.n, plugin.n]')).toEqual([12, 11, 10, 20]);
+  });
+
+  test('the modules and APIs of the run that uses it, whichever run came first', async () => {
+    const probe = 'let has; try { has = !!require("crypto") } catch {}; module.exports = [has ?? false, typeof Buffer]';
+    const sandbox = sandboxWith({ processes: 1, libraries: { probe } });
+    for (let round = 0; round < 2; round++) {
+      expect(await outputIn(sandbox, 'return probe', { modules: ['crypto'] })).toEqual([true, 'undefined']);
+      expect(await outputIn(sandbox, 'return probe')).toEqual([false, 'undefined']);
+      expect(await outputIn(sandbox, 'return probe', { apis: ['Buffer'] })).toEqual([false, 'function']);
+    }
+  });
+
+  test("its own sandbox's libraries, though another has registered the same text", async () => {
+    const shared = 'try { exports.owner = require("own" + "er").name } catch { exports.owner = "nobody" }';
+    const ofOwner = (name) => sandboxWith({ libraries: { shared, owner: `exports.name = '${name}'` } });
+    const sandboxes = [sandboxWith({ libraries: { shared } }), ofOwner('Ada'), ofOwner('Bo')];
+    const owners = [];
+    for (const sandbox of [...sandboxes, ...sandboxes]) owners.push(await outputIn(sandbox, 'return shared.owner'));
+    expect(owners).toEqual(['nobody', 'Ada', 'Bo', 'nobody', 'Ada', 'Bo']);
+  });
+
+  test.each(['', 'Math.random();'])("nothing of the run's own, as it loads: %j", async (draw) => {
+    const sandbox = sandboxWith({
+      libraries: { at: `${draw} console.log("loading"); module.exports = typeof secret` },
+    });
+    const result = await sandbox.executeCodeNode({ code: body('return at'), globals: { secret: 1 } });
+    expect(result).toMatchObject({ output: 'undefined', logs: [] });
+  });
+});
+
+describe('what a library reads as it loads', () => {
+  const grants = { modules: ['crypto'], apis: ['crypto'], processes: 1 };
+  const inRuns = async (sandbox, text, options) => {
+    const outputs = [];
+    for (const each of options) outputs.push(await outputIn(sandbox, text, each));
+    return outputs;
+  };
+
+  test.each([
+    'Math.random()',
+    '__utils.uuid()',
+    'require("crypto").randomBytes(8).toString("hex")',
+    'require("crypto").randomUUID()',
+    'require("other").id',
+  ])('%s is new in every run', async (draw) => {
+    const libraries = {
+      ids: `const prefix = ${draw}; exports.next = () => prefix`,
+      other: 'exports.id = Math.random()',
+    };
+    const sandbox = sandboxWith({ ...grants, libraries });
+    const ids = await inRuns(sandbox, 'return ids.next()', Array(12).fill({}));
+    expect(new Set(ids).size).toBe(12);
+  });
+
+  test('a draw in a promise job is new in every run too', async () => {
+    const sandbox = sandboxWith({ libraries: { ids: 'Promise.resolve().then(() => (exports.id = Math.random()))' } });
+    expect(new Set(await inRuns(sandbox, 'return ids.id', Array(12).fill({}))).size).toBe(12);
+  });
+
+  test('a timer that it starts fires in every run', async () => {
+    const ready = 'module.exports = new Promise((resolve) => setTimeout(resolve, 1, "ready"))';
+    const sandbox = sandboxWith({ apis: ['timers'], libraries: { ready } });
+    expect(await inRuns(sandbox, 'return ready', [{}, {}, {}])).toEqual(['ready', 'ready', 'ready']);
+  });
+
+  test('a seed replays it, from the first run on', async () => {
+    const sandbox = sandboxWith({ libraries: { ids: 'module.exports = [Math.random(), __utils.uuid()]' } });
+    const [first, other, again] = await inRuns(
+      sandbox,
+      'return [ids, Math.random()]',
+      [1, 2, 1].map((seed) => ({ seed })),
+    );
+    expect(again).toEqual(first);
+    expect(other[0]).not.toEqual(first[0]);
+  });
+
+  test.each([
+    ['Date.now()', [{ now: 5 }, { now: 6 }], [5, 6]],
+    ['+new Date()', [{ now: 5 }, { now: 6 }], [5, 6]],
+    ['new Date(0).getHours()', [{ timezone: 'UTC' }, { timezone: 'Asia/Tokyo' }], [0, 9]],
+    ['+new Date(1970, 0, 1, 9)', [{ timezone: 'UTC' }, { timezone: 'Asia/Tokyo' }], [9 * 3_600_000, 0]],
+    ['(1234.5).toLocaleString()', [{ locale: 'en' }, { locale: 'de' }], ['1,234.5', '1.234,5']],
+    ['"ä".localeCompare("z")', [{ locale: 'de' }, { locale: 'sv' }], [-1, 1]],
+    ['new Intl.NumberFormat().resolvedOptions().locale', [{ locale: 'en' }, { locale: 'de' }], ['en', 'de']],
+    [
+      'Intl.DateTimeFormat("en").resolvedOptions().timeZone',
+      [{ timezone: 'UTC' }, { timezone: 'Asia/Tokyo' }],
+      ['UTC', 'Asia/Tokyo'],
+    ],
+    ['__utils.dayjs().year()', [{ now: 1e12 }, { now: 2e12 }], [2001, 2033]],
+  ])("%s is the run's own", async (expression, options, wanted) => {
+    const sandbox = sandboxWith({
+      processes: 1,
+      libraries: { at: `const at = ${expression}; exports.get = () => at` },
+    });
+    expect(await inRuns(sandbox, 'return at.get()', [...options, ...options])).toEqual([...wanted, ...wanted]);
+  });
+});
+
+describe('who pays for a library', () => {
+  test.each(['lodash/lodash.js', 'lodash/lodash.min.js'])(
+    '%s reads the clock, and is still loaded ahead',
+    async (file) => {
+      const sandbox = sandboxWith({ libraries: { _: BALLAST + source(file), ids: `Math.random(); require('_')` } });
+      expect(await loadsInTheRun(sandbox, 'return _.partial(_.add, 1)(2)')).toBe(false);
+      expect(
+        await loadsInTheRun(sandbox, 'return [ids, 1]').then(() => loadsInTheRun(sandbox, 'return [ids, 1]')),
+      ).toBe(false);
+    },
+  );
+
+  test('one that draws a value is loaded by each run that uses it', async () => {
+    const sandbox = sandboxWith({ libraries: { ids: `${BALLAST} Math.random()` } });
+    expect(await loadsInTheRun(sandbox, 'return ids')).toBe(true);
+  });
+
+  test.each(['return 1', 'const lib = 1; return [0].map((lib) => lib) /* lib */', 'return { lib: "lib" }.lib'])(
+    'it is never loaded for %j',
+    async (text) => {
+      const sandbox = sandboxWith({ libraries: { lib: SPIN } });
+      for (let round = 0; round < 3; round++)
+        expect(await loadsInTheRun(sandbox, text, { timeoutMs: 5000 })).toBe(false);
+    },
+  );
+
+  test('a run never starts from an image with a library that it does not use', async () => {
+    const sandbox = sandboxWith({ processes: 1, libraries: { a: 'globalThis.seen = 1', b: '' } });
+    expect(await outputIn(sandbox, 'return [a, b, typeof seen]')).toEqual([{}, {}, 'number']);
+    expect(await outputIn(sandbox, 'return [b, typeof seen]')).toEqual([{}, 'undefined']);
+  });
+});
+
+describe('a library that fails', () => {
+  test.each([
+    ['throw new Error("boom")', 'runtime', 'boom'],
+    ['Promise.reject(new Error("later"))', 'runtime', 'later'],
+    ['require("fs")', 'runtime', "'fs'"],
+    ['let a; let a', 'runtime', 'failed to load'],
+    [SPIN, 'timeout', 'timed out'],
+    [`Math.random(); ${SPIN}`, 'timeout', 'timed out'],
+    ['const a = []; for (;;) a.push(new Uint8Array(1e6))', 'memory', 'memory'],
+  ])('%s gives an error that names it', async (broken, kind, cause) => {
+    const sandbox = sandboxWith({ libraries: { broken } });
+    const error = await errorOf(
+      sandbox.executeCodeNode({ code: body('return broken'), timeoutMs: kind === 'timeout' ? 300 : 30_000 }),
+    );
+    expect([error.kind, error.message]).toEqual([kind, expect.stringContaining(cause)]);
+    expect(error.message).toContain('library "broken"');
+  });
+
+  test('fails where the code asks for it, which can catch that', async () => {
+    const sandbox = sandboxWith({ modules: [], libraries: { broken: 'throw new RangeError("boom")' } });
+    expect(await outputIn(sandbox, 'try { require("broken") } catch ({ cause }) { return cause.name }')).toBe(
+      'RangeError',
+    );
+    const code = '\n\nimport broken from "broken"; function run() {}';
+    expect(await errorOf(sandbox.executeCodeNode({ code }))).toMatchObject({ kind: 'runtime', line: 3 });
+  });
+});
