@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { body, root, SPIN } from '../support/api.mjs';
@@ -32,6 +32,13 @@ test.each([
   ['run step.js --timezone Mars/Base', 'timezone must be'],
   ['run latin1.js', 'cannot read latin1.js'],
   ['replay absent.jsonl', 'absent.jsonl'],
+  ['run step.js --now 20260309', 'looks like a date'],
+  ['run step.js --now 1772000000', 'or seconds'],
+  ['run step.js --now 03/09/2026', 'not an ISO time'],
+  ['run step.js --now 2026-02-30', 'no such date'],
+  ['run step.js --now 2026-03-08T02:30 --timezone America/New_York', 'skip 2026-03-08T02:30'],
+  ['run step.js --config absent.mjs', 'cannot load absent.mjs'],
+  ['run step.js --form commonjs --inputs step.js', 'step.js is not JSON'],
 ])('%s is bad usage', async (args, cause) => {
   const files = { 'step.js': body(''), 'latin1.js': Buffer.from(body('return "é"'), 'latin1') };
   expect(await cli(args, files)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
@@ -75,6 +82,48 @@ describe('run', () => {
     expect(await cli('run spin.js --timeout-ms 20', files)).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('timeoutMs'),
+    });
+  });
+
+  test.each([
+    ['2026-03-09T10:00', '2026-03-09T01:00:00.000Z'],
+    ['2026-03-09', '2026-03-08T15:00:00.000Z'],
+    ['2026-03-09T10:00:00.5-05:00', '2026-03-09T15:00:00.500Z'],
+    ['1772000000000', '2026-02-25T06:13:20.000Z'],
+  ])('--now %s in Tokyo is %s', async (now, wanted) => {
+    const { stdout } = await cli(`run a.js --now ${now} --timezone Asia/Tokyo`, { 'a.js': body('return new Date()') });
+    expect(JSON.parse(stdout)).toBe(wanted);
+  });
+
+  test.each(savedAs)('runs a core.code file %s', async (_, save) => {
+    const files = {
+      'a.js': save(
+        'module.exports = ({ n }) => {\n  console.log("n=%d", n);\n  return { json: [n.toFixed(1)] };\n};\n',
+      ),
+      'inputs.json': save('{\n"n": 1\n}\n'),
+    };
+    expect(await cli('run a.js --form commonjs --inputs inputs.json', files)).toMatchObject({
+      status: 0,
+      stdout: '{"__kind":"json","json":["1.0"]}\n',
+      stderr: '[user] [log] n=1\n',
+    });
+    expect(await cli('run a.js --form commonjs', files)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^\[user\] .*\na\.js:3:\d+: TypeError/),
+    });
+  });
+
+  test('refuses a huge file without reading it', async () => {
+    const huge = join(tempDir(), 'huge');
+    writeFileSync(huge, '');
+    truncateSync(huge, 2 ** 33);
+    const tooLarge = (status, option) => ({ status, stderr: expect.stringContaining(`huge is too large (${option}`) });
+    const files = { 'step.ts': step };
+    expect(await cli(`run ${huge}`)).toMatchObject(tooLarge(1, 'maxSourceBytes'));
+    expect(await cli(`run step.ts --inputs ${huge}`, files)).toMatchObject(tooLarge(2, 'maxInputBytes'));
+    expect(await cli(`check ${huge} step.ts`, files)).toMatchObject({
+      ...tooLarge(1, 'maxSourceBytes'),
+      stdout: expect.stringContaining('step.ts: ok'),
     });
   });
 
@@ -145,6 +194,54 @@ describe('replay', () => {
     ]);
   });
 
+  test('a journal that version 0.1.0 recorded still gives the same', async () => {
+    const recorded = readFileSync(join(root, '__test__/journals/0.1.0.jsonl'));
+    expect(await cli('replay -', {}, recorded)).toMatchObject({
+      status: 0,
+      stderr: '9 the same, 0 different, 0 bad\n',
+    });
+  });
+
+  test('replays failures', async () => {
+    const throws = body('throw new TypeError("no email")');
+    const runs = journal(
+      { code: throws, error: 'no email' },
+      { code: throws, output: null, error: { kind: 'runtime', message: 'no email' } },
+      { code: throws, error: 'TypeError: no email\n    at run (<isolated-vm>:1:2)' },
+      { code: body(SPIN), error: { kind: 'timeout', message: 'Script execution timed out.' } },
+      { code: throws, error: { message: 'no name' } },
+      { code: echo, inputs: 1, error: { kind: 'memory' } },
+    );
+    expect(await cli('replay - --timeout-ms 500', {}, runs)).toMatchObject({
+      stdout: 'line 5: failed: no name; now fails (runtime): no email\nline 6: failed (memory); now gives 1\n',
+      stderr: '4 the same, 2 different, 0 bad\n',
+    });
+  });
+
+  test('replays core.code, whether the item or only the result was recorded', async () => {
+    const run = { code: 'module.exports = ({ n }) => n * rate', codeParams: { n: 2 }, globalParams: { rate: 3 } };
+    const runs = journal(
+      { ...run, output: { __kind: 'json', json: { result: 6, logs: [] } } },
+      { ...run, output: 6 },
+      { form: 'commonjs', code: 'module.exports = (json) => ({ json })', inputs: [1], output: { json: [1] } },
+      { ...run, globalParams: {}, error: 'rate is not defined' },
+      { ...run, output: { __kind: 'json', json: { result: 5, logs: [] } } },
+      { code: 'module.exports = 1', output: 1 },
+    );
+    const different = 'line 5: output.json.result: was 5, now 6\n';
+    expect((await cli('replay - --form commonjs', {}, runs)).stdout).toBe(different);
+    expect((await cli('replay -', {}, runs)).stdout).toMatch(`${different}line 6: now fails (entry)`);
+  });
+
+  test('goes on past a line that is too long to hold', async () => {
+    const files = { 'small.cjs': 'module.exports = { maxSourceBytes: 100, maxInputBytes: 100, maxOutputBytes: 100 }' };
+    const runs = journal('x'.repeat(300_000), { code: echo, inputs: 1, output: 1 });
+    expect(await cli('replay - --config small.cjs', files, runs)).toMatchObject({
+      stdout: expect.stringMatching(/^line 1: bad line: it is longer/),
+      stderr: '1 the same, 0 different, 1 bad\n',
+    });
+  });
+
   test('reads more lines from stdin than may be queued at once', async () => {
     const runs = journal(...Array.from({ length: 12_000 }, (_, n) => ({ code: echo, inputs: n, output: n })));
     expect(await cli('replay -', {}, runs)).toMatchObject({
@@ -153,4 +250,31 @@ describe('replay', () => {
       stderr: '12000 the same, 0 different, 0 bad\n',
     });
   });
+});
+
+test('a config module gives every command its libraries, host functions and network', async () => {
+  const code = `import tax from 'tax-rates';
+    export default async () => [tax, await host.origin(), await (await fetch(await host.origin())).text(), typeof Buffer]`;
+  const files = {
+    'step.js': code,
+    'runs.jsonl': JSON.stringify({ code: 'export default () => require("tax-rates")', output: 19 }),
+    // The server stays open, and must not keep the command from ending.
+    'sandbox.mjs': `import { once } from 'node:events';
+      import { createServer } from 'node:http';
+      export default async () => {
+        const server = createServer((_, response) => response.end('pong')).listen(0, '127.0.0.1');
+        await once(server, 'listening');
+        const origin = 'http://127.0.0.1:' + server.address().port;
+        const grants = { modules: [], apis: ['Buffer'], http: { allow: [origin] }, hostFunctions: { origin: () => origin } };
+        return { ...grants, libraries: { 'tax-rates': 'module.exports = 19' } };
+      }`,
+  };
+  const [ran, checked, replayed] = await Promise.all(
+    ['run step.js --apis fetch', 'check step.js', 'replay runs.jsonl'].map((args) =>
+      cli(`${args} --config sandbox.mjs`, files),
+    ),
+  );
+  expect(JSON.parse(ran.stdout)).toEqual([19, expect.stringContaining('127.0.0.1'), 'pong', 'undefined']);
+  expect(checked).toMatchObject({ status: 0, stderr: expect.stringMatching(/^step\.js:2:\d+: warning: `fetch`/) });
+  expect(replayed).toMatchObject({ status: 0, stderr: '1 the same, 0 different, 0 bad\n' });
 });

@@ -1,60 +1,90 @@
 // `run` and `check`.
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import { messageOf } from '../backend';
-import type { CheckOptions } from '../check';
-import type { Sandbox } from '../sandbox';
 import type { CodeNodeError } from '../types';
+import { type Outcome, tryCoreCode } from './core-code';
+import { nameOf, readText, TooLarge } from './files';
+import type { Session } from './session';
 import { ExitCode, print, printBlock, printError } from './terminal';
 
-/** Refusing is better than running code or data whose letters have been replaced. */
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-async function readText(file: string): Promise<string> {
+/** Reports a file that is too large, and gives nothing for it: that is the code's failure, not bad usage. */
+async function readCode({ limits }: Session, file: string): Promise<string | undefined> {
   try {
-    return utf8.decode(await (file === '-' ? buffer(process.stdin) : readFile(file)));
+    return await readText(file, { option: 'maxSourceBytes', bytes: limits.maxSourceBytes });
   } catch (error) {
-    throw new Error(`cannot read ${file === '-' ? 'stdin' : file}: ${messageOf(error)}`, { cause: error });
+    if (!(error instanceof TooLarge)) throw error;
+    printError(`error: ${error.message}`);
+    return undefined;
   }
 }
 
-async function readInputs(file: string | undefined): Promise<string | undefined> {
-  if (file !== undefined) return readText(file);
-  const piped = process.stdin.isTTY ? '' : await readText('-');
-  return piped.trim() === '' ? undefined : piped;
+async function readInputs({ limits }: Session, file: string | undefined): Promise<string | undefined> {
+  if (file === undefined && process.stdin.isTTY) return undefined;
+  const json = await readText(file ?? '-', { option: 'maxInputBytes', bytes: limits.maxInputBytes });
+  return file === undefined && json.trim() === '' ? undefined : json;
 }
 
-function report(file: string, { kind, name, message, line, column, frame, stack }: CodeNodeError): void {
+function report(file: string, { kind, name, message, advice, line, column, frame, stack }: CodeNodeError): void {
   printError(`${file}${line ? `:${line}:${column}` : ''}: ${name ?? `${kind} error`}: ${message}`);
+  if (advice) printError(advice);
   if (frame) printBlock(process.stderr, frame);
   for (const call of stack?.match(/^ {4}at .*/gm) ?? [])
     printError(call.replace(/\bcode\.js(?=:\d+:\d+\)?$)/, () => file));
 }
 
-export async function run(sandbox: Sandbox, file: string, inputsFile: string | undefined): Promise<number> {
-  const code = await readText(file);
-  const result = await sandbox.executeCodeNode({ code, inputsJson: await readInputs(inputsFile), outputAs: 'json' });
+async function runScript({ sandbox }: Session, code: string, inputsJson?: string): Promise<Outcome<string>> {
+  const result = await sandbox.executeCodeNode({ code, inputsJson, outputAs: 'json' });
   result.logs.forEach((line) => printError(line));
   if (result.droppedLogs > 0) printError(`(${result.droppedLogs} more log lines were dropped)`);
+  return result;
+}
+
+async function runCommonJs({ sandbox }: Session, code: string, codeParams: unknown): Promise<Outcome<string>> {
+  const result = await tryCoreCode(sandbox, { code, codeParams }, { echo: printError });
+  return result.ok ? { ok: true, output: JSON.stringify(result.output) } : result;
+}
+
+function parseInputs(json: string | undefined, file: string): unknown {
+  try {
+    return json === undefined ? undefined : JSON.parse(json);
+  } catch (cause) {
+    throw new Error(`${file} is not JSON: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export async function run(session: Session, file: string, inputsFile: string | undefined): Promise<number> {
+  const code = await readCode(session, file);
+  if (code === undefined) return ExitCode.failed;
+  const inputsJson = await readInputs(session, inputsFile);
+  const inputsName = nameOf(inputsFile ?? '-');
+  const result = await (session.form === 'commonjs'
+    ? runCommonJs(session, code, parseInputs(inputsJson, inputsName))
+    : runScript(session, code, inputsJson));
   if (result.ok) {
     print(result.output);
     return ExitCode.ok;
   }
   const isBadInputs = result.error.kind === 'input' && result.error.message.startsWith('The inputs');
-  report(isBadInputs ? (inputsFile ?? 'stdin') : file, result.error);
+  report(isBadInputs ? inputsName : file, result.error);
+  if (session.form === 'script' && code.includes('module.exports')) printError('For core.code, add --form commonjs.');
   return isBadInputs ? ExitCode.usage : ExitCode.failed;
 }
 
-export async function check(sandbox: Sandbox, files: string[], form: CheckOptions['form']): Promise<number> {
+async function checkFile(session: Session, file: string): Promise<boolean> {
+  const code = await readCode(session, file);
+  if (code === undefined) return false;
+  const { ok, entry, diagnostics } = await session.sandbox.checkCode(code, { form: session.form });
+  for (const { severity, line, column, message, frame } of diagnostics) {
+    printError(`${file}:${line}:${column}: ${severity}: ${message}`);
+    if (frame) printBlock(process.stderr, frame);
+  }
+  if (ok) print(`${file}: ok${entry ? `, the entry is ${entry}` : ''}`);
+  return ok;
+}
+
+export async function check(session: Session, files: string[]): Promise<number> {
   let exitCode: number = ExitCode.ok;
   for (const file of files) {
-    const { ok, entry, diagnostics } = await sandbox.checkCode(await readText(file), { form });
-    for (const { severity, line, column, message, frame } of diagnostics) {
-      printError(`${file}:${line}:${column}: ${severity}: ${message}`);
-      if (frame) printBlock(process.stderr, frame);
-    }
-    if (ok) print(`${file}: ok${entry ? `, the entry is ${entry}` : ''}`);
-    else exitCode = ExitCode.failed;
+    if (!(await checkFile(session, file))) exitCode = ExitCode.failed;
   }
   return exitCode;
 }

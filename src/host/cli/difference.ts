@@ -1,6 +1,6 @@
 const MAX_SHOWN = 80;
 
-function show(value: unknown): string {
+export function show(value: unknown): string {
   const json = JSON.stringify(value) ?? 'nothing';
   return json.length > MAX_SHOWN ? `${json.slice(0, MAX_SHOWN)}…` : json;
 }

@@ -2,11 +2,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { name, version } from '../../../package.json';
 import { messageOf } from '../backend';
-import { createSandbox, type Sandbox } from '../sandbox';
-import type { SandboxOptions } from '../types';
 import { check, run } from './commands';
 import { replay } from './replay';
-import { ExitCode, printError } from './terminal';
+import { type Flags, openSession, type Session } from './session';
+import { exit, ExitCode, printError } from './terminal';
+import { parseTime } from './time';
 
 const TEXT_FILE = 'JavaScript or TypeScript';
 
@@ -15,11 +15,7 @@ function parseNumber(text: string): number {
   return Number(text);
 }
 
-function parseTime(text: string): number {
-  return /^-?\d+$/.test(text) ? Number(text) : parseNumber(`${Date.parse(text)}`);
-}
-
-const parseList = (text: string): string[] => text.split(',');
+const parseList = (text: string): string[] => text.match(/[^\s,]+/g) ?? [];
 
 const program = new Command(name)
   .description('Runs workflow Code nodes in a sandbox.')
@@ -31,30 +27,32 @@ const program = new Command(name)
     '\nExit codes: 0 success; 1 the code failed, has errors or gave other output; 2 bad usage or a bad file.',
   );
 
-const modulesOption = (): Option =>
-  new Option('--modules <names>', 'what require gives: crypto,buffer,axios').argParser(parseList);
-const languageOption = (): Option =>
-  new Option('--language <name>', 'default: either').choices(['javascript', 'typescript']);
+function withCodeOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--form <form>', 'commonjs for core.code (default: script)').choices(['script', 'commonjs']))
+    .addOption(new Option('--language <name>', 'default: either').choices(['javascript', 'typescript']))
+    .option('--modules <names>', 'what require gives, such as crypto,buffer,axios', parseList)
+    .option('--apis <names>', 'any of timers,fetch,Buffer,crypto', parseList)
+    .option('--config <file>', "a module that exports createSandbox's options: libraries, hostFunctions, http, …");
+}
 
 function withRunOptions(command: Command): Command {
-  return command
+  return withCodeOptions(command)
     .option('--timeout-ms <ms>', 'default: 30000', parseNumber)
-    .option('--memory-limit-mb <MiB>', 'default: 128', parseNumber)
+    .option('--memory-limit-mb <MiB>', 'default: 256', parseNumber)
     .option('--timezone <zone>', "an IANA name (default: this machine's)")
     .option('--locale <tag>', "default: this machine's")
-    .option('--now <time>', 'stop the clock at this ISO time, or at these milliseconds', parseTime)
+    .option('--now <time>', 'stop the clock at this ISO time (in --timezone), or at these milliseconds', parseTime)
     .option('--seed <number>', 'make Math.random and uuid repeat', parseNumber)
-    .addOption(languageOption())
-    .addOption(modulesOption())
     .addOption(new Option('--isolation <mode>', 'default: thread').choices(['thread', 'process']));
 }
 
-async function inSandbox(options: SandboxOptions, action: (sandbox: Sandbox) => Promise<number>): Promise<void> {
-  const sandbox = createSandbox(options);
+async function inSession(flags: Flags, action: (session: Session) => Promise<number>): Promise<void> {
+  const session = await openSession(flags);
   try {
-    process.exitCode = await action(sandbox);
+    process.exitCode = await action(session);
   } finally {
-    await sandbox.close();
+    await session.sandbox.close();
   }
 }
 
@@ -62,28 +60,27 @@ withRunOptions(program.command('run'))
   .description('Run a Code node. Its output goes to stdout as JSON, and its logs and errors to stderr.')
   .argument('<file>', TEXT_FILE)
   .option('--inputs <file>', 'a JSON file, or - (default: stdin, unless it is a terminal or empty)')
-  .action((file: string, { inputs, ...options }) => inSandbox(options, (sandbox) => run(sandbox, file, inputs)));
+  .action((file: string, { inputs, ...flags }) => inSession(flags, (session) => run(session, file, inputs)));
 
-program
-  .command('check')
+withCodeOptions(program.command('check'))
   .description('Report syntax errors, the entry function and likely mistakes, without running anything.')
   .argument('<files...>', TEXT_FILE)
-  .addOption(languageOption())
-  .addOption(modulesOption())
-  .addOption(new Option('--form <form>', 'commonjs for a core.code file').choices(['script', 'commonjs']))
-  .action((files: string[], { form, ...options }) => inSandbox(options, (sandbox) => check(sandbox, files, form)));
+  .action((files: string[], flags) => inSession(flags, (session) => check(session, files)));
 
 withRunOptions(program.command('replay'))
-  .description('Run recorded { code, inputs, output } lines again, and report those whose output now differs.')
-  .argument('<file>', 'JSON lines, or - for stdin; a line may also have id, globals, timezone, locale, now and seed')
-  .action((file: string, options) => inSandbox(options, (sandbox) => replay(sandbox, file)));
+  .description('Run recorded lines again, and report those that now end differently.')
+  .argument('<file>', 'JSON lines of { code, inputs or codeParams, output or error }, or - for stdin')
+  .action((file: string, flags) => inSession(flags, (session) => replay(session, file)));
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? undefined : ExitCode.usage),
 );
 
-program.parseAsync().catch((error: unknown) => {
-  printError(`error: ${messageOf(error)}`);
-  process.exitCode = ExitCode.usage;
-});
+program
+  .parseAsync()
+  .catch((error: unknown) => {
+    printError(`error: ${messageOf(error)}`);
+    process.exitCode = ExitCode.usage;
+  })
+  .finally(exit);

@@ -20,3 +20,8 @@ export function printBlock(stream: NodeJS.WriteStream, text: string): void {
 export function showProgress(line: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
 }
+
+/** Ends the process once all is printed. A config module may have left a connection or a timer open. */
+export function exit(): void {
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+}

@@ -1,0 +1,75 @@
+// One line of a journal: how to run it again, and how to tell that it ended as it did.
+import type { CoreCodeParams, CoreCodeResult } from '../nodes/core-code';
+import type { CodeNodeError, CodeNodeRequest, RunOptions } from '../types';
+import * as is from '../validate';
+import { type Outcome, tryCoreCode } from './core-code';
+import { differences, show } from './difference';
+import type { Form, Session } from './session';
+
+export type Line = Record<string, unknown>;
+
+type RecordedError = Partial<Pick<CodeNodeError, 'kind' | 'message'>>;
+
+const MAX_MESSAGE = 300;
+/** Their messages are the sandbox's and not the code's, so another engine has recorded other words. */
+const SAME_BY_KIND = new Set(['syntax', 'timeout', 'memory', 'stack', 'unsettled', 'input', 'output']);
+
+function formOf(line: Line, fallback: Form): Form {
+  if (line.form === 'script' || line.form === 'commonjs') return line.form;
+  const hasCoreParams = ['codeParams', 'globalParams', 'codeType'].some((key) => key in line);
+  return hasCoreParams && !('inputs' in line) ? 'commonjs' : fallback;
+}
+
+/** A table's row has both columns, so an `output` of null beside an `error` is no output. */
+function recordedError({ output, error }: Line): RecordedError | undefined {
+  if (output != null || !error) return undefined;
+  if (typeof error === 'string') return { message: error };
+  const { kind, message } = error as RecordedError;
+  return typeof kind === 'string' || typeof message === 'string' ? { kind, message } : undefined;
+}
+
+/** A journal may hold the node's item, or only what the code returned. */
+function inRecordedShape(item: CoreCodeResult, recorded: unknown): unknown {
+  const has = (key: string): boolean => Object.hasOwn(Object(recorded), key);
+  if (has('__kind')) return item;
+  const { __kind, ...parts } = item;
+  if (has('json')) return parts;
+  if (has('binary')) return { binary: parts.binary };
+  const json = Object(item.json) as Line;
+  return 'result' in json && Array.isArray(json.logs) ? json.result : parts;
+}
+
+async function runAgain({ sandbox, form }: Session, line: Line): Promise<Outcome> {
+  const { code, inputs, codeType, codeParams = inputs, globalParams, globals, timezone, locale, now, seed } = line;
+  // The sandbox checks all of these, and names the one that is wrong.
+  const options = { globals, timezone, locale, seed, now: typeof now === 'string' ? new Date(now) : now } as RunOptions;
+  if (formOf(line, form) === 'script') return sandbox.executeCodeNode({ ...options, code, inputs } as CodeNodeRequest);
+
+  const params = { code, codeType, codeParams, globalParams } as CoreCodeParams;
+  const result = await tryCoreCode(sandbox, params, { ...options, echo: false });
+  return result.ok ? { ok: true, output: inRecordedShape(result.output, line.output) } : result;
+}
+
+function isSameFailure({ kind, message }: RecordedError, now: CodeNodeError): boolean {
+  if (kind != null && kind !== now.kind) return false;
+  if (message == null || (kind != null && SAME_BY_KIND.has(kind))) return true;
+  // A runner may have stored `String(error)`, or the stack, which begins with that.
+  const summary = message.split('\n    at ', 1)[0];
+  return message === now.message || summary === now.message || summary === `${now.name}: ${now.message}`;
+}
+
+function described({ kind, message }: RecordedError): string {
+  return `${kind == null ? '' : ` (${kind})`}${message == null ? '' : `: ${message.slice(0, MAX_MESSAGE)}`}`;
+}
+
+/** What differs from the recorded run. Throws for a line that cannot be replayed. */
+export async function replayLine(session: Session, line: Line): Promise<Iterable<string>> {
+  const error = recordedError(line);
+  if (!error && !('output' in line)) throw new Error('it has no output');
+  if (error?.message != null) is.string(error.message, 'error.message');
+
+  const now = await runAgain(session, line);
+  if (!error) return now.ok ? differences(line.output, now.output) : [`now fails${described(now.error)}`];
+  if (now.ok) return [`failed${described(error)}; now gives ${show(now.output)}`];
+  return isSameFailure(error, now.error) ? [] : [`failed${described(error)}; now fails${described(now.error)}`];
+}
