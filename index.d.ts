@@ -88,7 +88,7 @@ export interface RunOptions extends Partial<Limits> {
   seed?: number;
   /** Functions that the guest calls as `await host.name(...)`. */
   hostFunctions?: Record<string, HostFunction>;
-  /** Gives the guest a `require` for these modules. */
+  /** Gives the guest `require` and `import`, for these modules and the sandbox's libraries. */
   modules?: readonly ModuleName[];
   /** Defines these APIs' globals, such as `setTimeout` for `'timers'`. */
   apis?: readonly ApiName[];
@@ -147,7 +147,10 @@ export interface ExecuteCodeNode {
   <T = unknown>(request: CodeNodeRequest): Promise<CodeNodeResult<T>>;
 }
 export interface SandboxOptions extends RunOptions {
-  /** CommonJS or UMD bundles by the name of their global. Each is evaluated ahead, and is fresh in every run. */
+  /**
+   * CommonJS or UMD bundles, by a package's name or an identifier. The guest can `require` one wherever it has `require`,
+   * and an identifier is also a global. A run loads only those that it uses.
+   */
   libraries?: Record<string, string>;
   /** `'process'` runs guests in locked-down child processes. Default `'thread'`. */
   isolation?: "thread" | "process";
