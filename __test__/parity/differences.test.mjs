@@ -42,6 +42,21 @@ const ROWS = {
       ['each', 'inner'],
     ],
   ],
+  'How often an uncommon operation asks': [
+    ['let count = 0; ({})[{ toString: () => ++count }]++; return count', 1],
+    ['let count = 0; new Proxy([1], { has: () => ++count }).toReversed(); return count', 1],
+  ],
+  'Names that sloppy code gets by accident': [
+    ['return Function("return typeof anonymous")()', 'function'],
+    ['{ { function f() {} } let f } return typeof f', 'function'],
+  ],
+  '`WeakRef` and `FinalizationRegistry`': [
+    [
+      'const weak = new WeakRef({ id: 1 }); await host.wait(); return weak.deref()',
+      { id: 1 },
+      { hostFunctions: { wait() {} } },
+    ],
+  ],
   '`caller` and `arguments` of a function': [
     ['function f() { return typeof f.caller + typeof f.arguments } return f()', 'undefinedundefined'],
   ],

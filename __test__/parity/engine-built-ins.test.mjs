@@ -45,7 +45,7 @@ test('018: leaving a loop over `yield*` takes as many microtasks as on V8', () =
     ),
   ));
 
-test('040: long joined strings compare by their text', () =>
+test('301: long joined strings compare by their text', () =>
   expectSameValues(
     pairs(
       ['==', '!=', '===', '<', '>='],
@@ -209,6 +209,10 @@ test('070, 071: typed arrays', () =>
       a.set([5, 6, 7]); a.${method}(${wanted}, { valueOf() { buffer.resize(3); return 1 } })`,
     ),
   ]));
+
+onNode24('073: `take` and `drop` accept any size', () =>
+  expectSameValues(['take', 'drop'].map((method) => `[1, 2].values().${method}(Number.MAX_VALUE).toArray()`)),
+);
 
 test('080: weak references outlast promise jobs', () =>
   expectSameResults([

@@ -57,8 +57,8 @@ test
   .each([
     'o.x[o.s] += 1',
     'o.z[0]++',
-  'o.a.map({})',
-  'o.a.some("a")',
+    'o.a.map({})',
+    'o.a.some("a")',
     'o.f`a`.g`b`',
     'for (const x of o.n);',
     '[...o.a, ...o.n]',

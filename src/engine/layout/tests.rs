@@ -112,3 +112,10 @@ fn the_poll_counter_counts_down_from_the_engines_interval() {
     }
     assert_eq!(inside(|| expect(checks)), Ok(()));
 }
+
+#[test]
+fn the_docs_name_the_embedded_release() {
+    // SAFETY: it returns a constant, terminated string.
+    let version = unsafe { std::ffi::CStr::from_ptr(quickjs::JS_GetVersion()) }.to_string_lossy();
+    assert!(include_str!("../../../docs/guarantees.md").contains(&format!("quickjs-ng {version},")));
+}
