@@ -91,14 +91,14 @@ fn run_code(run: &Run) -> Outcome {
     Ok(Output { value, is_item })
 }
 
-/// Awaits the result, serving the host's replies meanwhile.
+/// Awaits the result, serving the host's replies and the timers meanwhile.
 fn settled(result: Value) -> Result<Value, Failure> {
     let awaited = result.is_object().then(|| as_promise(&result)).transpose()?;
     loop {
         engine::run_jobs()?;
         let value = match awaited.as_ref().and_then(Value::promise_state) {
             Some(PromiseState::Rejected(reason)) => return Err(failure::of_thrown(&reason)),
-            Some(PromiseState::Pending) if guest::settle_next_host_call()? => continue,
+            Some(PromiseState::Pending) if guest::next_event()? => continue,
             Some(PromiseState::Pending) => None,
             Some(PromiseState::Fulfilled(value)) => Some(value),
             None => Some(result),

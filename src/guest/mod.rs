@@ -3,6 +3,7 @@
 mod apis;
 pub mod builtins;
 pub mod catalog;
+mod event_loop;
 mod grants;
 pub mod libraries;
 mod modules;
@@ -13,8 +14,8 @@ use std::cell::OnceCell;
 
 use crate::engine::{self, Attributes, ErrorType, Js, Value, throw};
 use crate::run::Settings;
-pub use apis::host_calls::settle_next as settle_next_host_call;
 use apis::{console, host_calls, utils};
+pub use event_loop::next_event;
 pub use grants::define_apis;
 pub use modules::{compile_once, granted_modules, likely_modules};
 pub use region::find_zone;

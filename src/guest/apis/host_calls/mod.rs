@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::timers;
 use crate::boundary::{self, Unwritable};
 use crate::engine::{self, Attributes, Deferred, ErrorType, Js, Thrown, Value, throw};
 use crate::error::{Failure, Kind, Refusal};
@@ -99,23 +98,19 @@ fn result_of(reply: Reply) -> Js<Result<Value, Text>> {
     })
 }
 
-/// Waits for a reply and settles its promise, or fires a timer that is due before then. False if there is neither a call
-/// nor a timer to wait for.
-pub fn settle_next() -> Js<bool> {
+pub fn are_pending() -> bool {
+    !engine::local::<Calls>().pending.borrow().is_empty()
+}
+
+/// Settles the promise of the call that this answers.
+pub fn settle(reply: Reply) -> Js<()> {
     let pending = &engine::local::<Calls>().pending;
-    let timer_due = timers::next_due();
-    if pending.borrow().is_empty() && timer_due.is_none() {
-        return Ok(false);
-    }
-    let Some(reply) = with_run(|run| run.next_reply_before(timer_due)) else {
-        return timers::fire_next().map(|()| true);
-    };
-    let Some(Pending { deferred, call_site, .. }) = pending.borrow_mut().remove(&reply.call) else { return Ok(true) };
+    let Some(Pending { deferred, call_site, .. }) = pending.borrow_mut().remove(&reply.call) else { return Ok(()) };
     match result_of(reply)? {
         Ok(value) => deferred.resolve.call(&Value::UNDEFINED, &[value])?,
         Err(message) => {
             deferred.reject.call(&Value::UNDEFINED, &[errors::with_stack_of(&call_site, message.as_str())?])?
         }
     };
-    Ok(true)
+    Ok(())
 }
