@@ -16,6 +16,7 @@ test.each(Object.entries(MODULES).filter(([, { members }]) => members))(
     const text = 'const it = await require(inputs); return Object.keys(it).filter((key) => it[key] !== undefined)';
     expect((await output(text, options)).sort()).toEqual(members.toSorted());
     expect((await errorOf(run('const { other } = require(inputs)', options))).message).toContain(`${name}.other`);
+    expect((await errorOf(run('(await import(inputs)).other', options))).message).toContain(`${name}.other`);
   },
 );
 

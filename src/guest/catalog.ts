@@ -35,7 +35,11 @@ export const MODULES = {
   'form-data': {},
   buffer: { members: names('Buffer Blob File atob btoa isAscii isUtf8 constants kMaxLength INSPECT_MAX_BYTES') },
   querystring: { members: names('parse stringify decode encode escape unescape') },
-  url: { members: names('URL URLSearchParams Url parse format resolve domainToASCII') },
+  url: {
+    members: names(
+      'URL URLSearchParams Url parse format resolve domainToASCII domainToUnicode fileURLToPath pathToFileURL urlToHttpOptions',
+    ),
+  },
   path: {
     members: names(`
       basename delimiter dirname extname format isAbsolute join normalize parse posix relative resolve sep
@@ -43,7 +47,9 @@ export const MODULES = {
     subpaths: ['path/posix'],
   },
   events: {
-    members: names('EventEmitter once on getEventListeners listenerCount setMaxListeners defaultMaxListeners init'),
+    members: names(
+      'EventEmitter once on getEventListeners listenerCount setMaxListeners defaultMaxListeners errorMonitor init',
+    ),
   },
   'timers/promises': { members: names('setTimeout setImmediate setInterval scheduler') },
   dayjs: { subpaths: ['dayjs/plugin/', 'dayjs/locale/'] },
@@ -73,4 +79,4 @@ export const MODULE_NAMES = /* @__PURE__ */ Object.keys(MODULES) as (keyof typeo
 export const API_NAMES = /* @__PURE__ */ Object.keys(APIS) as (keyof typeof APIS)[];
 
 /** What `await`, `JSON.stringify`, `inspect` and compiled imports look for on any object. These never throw. */
-export const PROBED = ['then', 'toJSON', 'href', '__esModule', 'default'];
+export const PROBED = ['then', 'toJSON', 'href', 'length', '__esModule', 'default'];

@@ -62,6 +62,10 @@ declare module 'url' {
   function format(url: string | URL | Partial<Url<string | object | null>>): string;
   function resolve(from: string, to: string): string;
   function domainToASCII(domain: string): string;
+  function domainToUnicode(domain: string): string;
+  function fileURLToPath(url: string | URL): string;
+  function pathToFileURL(path: string): URL;
+  function urlToHttpOptions(url: URL): Record<string, string | number>;
 }
 
 declare module 'path' {
@@ -91,6 +95,7 @@ declare module 'events' {
   type Listener = (...args: any[]) => void;
   class EventEmitter {
     static defaultMaxListeners: number;
+    static readonly errorMonitor: unique symbol;
     static init(): void;
     static once(emitter: EventEmitter, name: Name, options?: { signal?: AbortSignal }): Promise<any[]>;
     static on(emitter: EventEmitter, name: Name, options?: { signal?: AbortSignal }): AsyncIterableIterator<any[]>;

@@ -1,7 +1,10 @@
 // The `events` package, which is Node's EventEmitter, with the functions that Node has added since.
 import EventEmitter from 'events/events.js';
+import { coded } from '../../define';
 import { abortError, onAbort, type Signal } from '../fetch/on-abort';
-import { refuseMissing } from './module';
+import { addErrorCodes, refuseMissing, restoreNames } from './module';
+
+declare const native: Loader;
 
 type Listener = (...args: unknown[]) => void;
 type Source = EventEmitter | EventTarget;
@@ -68,7 +71,23 @@ function on(source: Source, name: string, { signal, close = [] }: { signal?: Sig
   })();
 }
 
+const errorMonitor = Symbol('events.errorMonitor');
+const { emit } = EventEmitter.prototype;
+
+EventEmitter.prototype.emit = function (this: EventEmitter, name: string | symbol, ...args: unknown[]): boolean {
+  if (name !== 'error') return emit.call(this, name, ...args);
+  emit.call(this, errorMonitor, ...args);
+  const [context] = args;
+  if (context instanceof Error || this.listenerCount(name) > 0) return emit.call(this, name, ...args);
+  const shown = native.load<typeof import('node:util')>('inspect').inspect(context);
+  throw Object.assign(coded(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${shown})`), { context });
+};
+
+restoreNames({ EventEmitter });
+addErrorCodes(EventEmitter.prototype, ['on', 'addListener', 'prependListener', 'once', 'off', 'removeListener']);
+
 Object.assign(EventEmitter, {
+  errorMonitor,
   once,
   on,
   getEventListeners: (emitter: EventEmitter, name: string) => emitter.listeners(name),

@@ -2,7 +2,7 @@
 import { defineTag } from '../../define';
 import type { Forms } from '../fetch/forms';
 import { Buffer } from './globals';
-import { callLater, type Callback } from './module';
+import { callLater, type Callback, restoreNames } from './module';
 import * as is from './validate';
 
 declare const native: Loader & { mimeType(extension: string): string | undefined };
@@ -103,7 +103,7 @@ class FormData {
   }
 }
 defineTag(FormData.prototype, 'FormData');
-Object.defineProperty(FormData, 'name', { value: 'FormData' });
+restoreNames({ FormData });
 
 for (const name of ['submit', 'pipe']) {
   Reflect.set(FormData.prototype, name, () => {

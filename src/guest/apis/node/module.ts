@@ -7,7 +7,8 @@ declare const native: Loader;
 export function refuseMissing<T extends object>(name: string, module: T): T {
   const trap = new Proxy(Object.create(Object.getPrototypeOf(module)), {
     get(inherited, key, receiver) {
-      if (receiver !== module || typeof key === 'symbol' || key in inherited || PROBED.includes(key)) {
+      const isSubclass = typeof receiver === 'function' && receiver !== module;
+      if (isSubclass || typeof key === 'symbol' || key in inherited || PROBED.includes(key)) {
         return Reflect.get(inherited, key, receiver);
       }
       throw new Error(`${name}.${key} is not available in a Code node. It has ${Object.keys(module).join(', ')}`);
@@ -24,6 +25,30 @@ export function addLazily<T extends object>(module: T, bundle: string, names: st
     Object.defineProperty(module, name, { get, set, enumerable: true, configurable: true });
   }
   return module;
+}
+
+/** Bundling renames a class or a function that refers to itself. */
+export function restoreNames(types: Record<string, object>): void {
+  for (const [name, type] of Object.entries(types)) Object.defineProperty(type, 'name', { value: name });
+}
+
+type Method = (this: unknown, ...args: unknown[]) => unknown;
+
+/** Gives Node's codes to what these methods of a package throw. Each takes at most three arguments. */
+export function addErrorCodes(target: object, names: string[]): void {
+  const methods = target as Record<string, Method>;
+  for (const name of names) {
+    const original = methods[name]!;
+    methods[name] = function (first, second, third) {
+      try {
+        return original.call(this, first, second, third);
+      } catch (error) {
+        if (error instanceof RangeError && !('code' in error)) Object.assign(error, { code: 'ERR_OUT_OF_RANGE' });
+        if (error instanceof TypeError && !('code' in error)) Object.assign(error, { code: 'ERR_INVALID_ARG_TYPE' });
+        throw error;
+      }
+    };
+  }
 }
 
 export type Callback = (error: unknown, ...results: unknown[]) => void;

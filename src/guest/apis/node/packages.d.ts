@@ -9,6 +9,10 @@ declare module 'url/url.js' {
   export function resolve(from: string, to: string): string;
 }
 
+declare module 'punycode/punycode.js' {
+  export { toUnicode } from 'node:punycode';
+}
+
 declare module 'events/events.js' {
   export { EventEmitter as default } from 'node:events';
 }

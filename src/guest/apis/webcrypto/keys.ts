@@ -45,7 +45,7 @@ function describe(key: KeyObject, algorithm: Algorithm): KeyAlgorithm {
       return AES_LENGTHS.includes(length) ? { name, length } : fail('DataError', 'Invalid key length');
     if (length === 0) fail('DataError', 'Zero-length key is not supported');
     if ((algorithm.length ?? length) !== length) fail('DataError', 'Invalid key length');
-    return { name, hash: hashOf(algorithm), length };
+    return { name, length, hash: hashOf(algorithm) };
   }
   if (name === 'Ed25519') return { name };
   const { crv, e } = key.export({ format: 'jwk' });

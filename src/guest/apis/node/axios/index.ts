@@ -1,6 +1,7 @@
 // The real axios. scripts/guest-bundles.mjs replaces its adapters and its platform with the files beside this one.
-import axios, { Axios, AxiosError, CanceledError } from 'axios';
+import axios, { Axios, AxiosError, AxiosHeaders, CanceledError } from 'axios';
 import type { Http } from '../../http';
+import { restoreNames } from '../module';
 
 declare const native: Loader;
 
@@ -13,9 +14,6 @@ prototype._request = function (...args) {
   return http.blamingCaller(Promise.resolve(Reflect.apply(start, this, args)));
 };
 
-// Bundling renames a class that refers to itself.
-for (const [name, type] of Object.entries({ AxiosError, CanceledError, AxiosHeaders: axios.AxiosHeaders })) {
-  Object.defineProperty(type, 'name', { value: name });
-}
+restoreNames({ Axios, AxiosError, AxiosHeaders, CanceledError });
 
 export default axios;

@@ -1,7 +1,7 @@
 // The `buffer` package, with what it does byte by byte done natively, and what Node has added since.
 import port from 'buffer/index.js';
 import { coded } from '../../../define';
-import { addLazily, refuseMissing } from '../module';
+import { addErrorCodes, addLazily, refuseMissing, restoreNames } from '../module';
 import * as is from '../validate';
 import { type Encoding, encodingOf } from './encodings';
 
@@ -53,6 +53,13 @@ function precede(target: object, name: string, shortcut: (this: Bytes, ...args: 
   };
 }
 
+restoreNames({ Buffer });
+addErrorCodes(Buffer, ['from', 'byteLength']);
+addErrorCodes(
+  Buffer.prototype,
+  Object.keys(Buffer.prototype).filter((name) => /^(?:read|write)./.test(name)),
+);
+
 const { from: slowFrom, alloc: slowAlloc } = Buffer;
 
 function from(value: unknown, encodingOrOffset?: unknown, length?: number): Bytes {
@@ -96,6 +103,8 @@ Object.assign(Buffer, {
   alloc,
   allocUnsafe: (size: unknown): Bytes => alloc(size),
   concat,
+  copyBytesFrom: (view: Uint8Array, offset = 0, length = Infinity): Bytes =>
+    create(is.bytes('view', view.subarray(offset, offset + length))),
   isEncoding: (encoding: unknown): boolean => encodingOf(encoding) !== undefined,
   compare: (left: unknown, right: unknown): number => native.compare(uint8('buf1', left), uint8('buf2', right)),
 });
@@ -120,6 +129,11 @@ Object.assign(Buffer.prototype, {
   slice: subarray,
   toString,
   toLocaleString: toString,
+  [Symbol.for('nodejs.util.inspect.custom')](this: Bytes): string {
+    const rest = this.length - INSPECT_MAX_BYTES!;
+    const shown = this.toString('hex', 0, INSPECT_MAX_BYTES).replace(/..(?!$)/g, '$& ');
+    return `<Buffer ${shown}${rest > 0 ? ` ... ${rest} more byte${rest > 1 ? 's' : ''}` : ''}>`;
+  },
   equals(this: Bytes, other: unknown): boolean {
     return uint8('otherBuffer', other).length === this.length && native.compare(this, other as Uint8Array) === 0;
   },

@@ -1,6 +1,6 @@
 // Node's `crypto`.
 import { defineHidden } from '../../../define';
-import { addLazily, callLater, deliver, refuseMissing } from '../module';
+import { addLazily, callLater, deliver, refuseMissing, restoreNames } from '../module';
 import * as is from '../validate';
 import { constants, privateDecrypt, publicEncrypt, Sign, sign, Verify, verify } from './asymmetric';
 import { type Arguments, Cipheriv, CIPHERS, Decipheriv } from './ciphers';
@@ -46,6 +46,9 @@ function timingSafeEqual(left: unknown, right: unknown): boolean {
   fail('ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH', 'Input buffers must have the same byte length', RangeError);
 }
 
+const classes = { Hash, Hmac, Cipheriv, Decipheriv, Sign, Verify, KeyObject };
+restoreNames(classes);
+
 const crypto = {
   createHash,
   createHmac,
@@ -77,13 +80,7 @@ const crypto = {
   generateKeyPair: generateKeyPairLater,
   generateKeyPairSync: atOnce(generateKeyPair),
   constants,
-  Hash,
-  Hmac,
-  Cipheriv,
-  Decipheriv,
-  Sign,
-  Verify,
-  KeyObject,
+  ...classes,
 };
 
 export default refuseMissing('crypto', addLazily(crypto, 'webcrypto', ['webcrypto', 'subtle']));

@@ -85,8 +85,11 @@ const wrongKeyType = ({ type }: KeyObject, expected: string): never =>
 
 export function secretOf(name: string, given: unknown, encoding?: unknown): is.Data {
   const key = keyObjectOf(given);
-  if (!key) return decoded(name, given, encoding);
-  return key.type === 'secret' ? (materialOf(key) as Uint8Array) : wrongKeyType(key, 'secret');
+  if (key) return key.type === 'secret' ? (materialOf(key) as Uint8Array) : wrongKeyType(key, 'secret');
+  if (typeof given === 'string' || is.viewOf(given)) return decoded(name, given, encoding);
+  const expected =
+    'of type string or an instance of ArrayBuffer, Buffer, TypedArray, DataView, KeyObject, or CryptoKey';
+  return is.wrongType(name, expected, given);
 }
 
 /** Takes a key object, PEM, or `{ key, format, ... }`. A private key also serves as its public one. */
