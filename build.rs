@@ -3,9 +3,9 @@ use std::process::Command;
 fn main() {
     napi_build::setup();
     // napi's macros describe the exports there, for scripts/build-addon-types.mjs.
-    let type_folder = std::path::absolute("target/addon-types").expect("cargo runs this in the package");
-    std::fs::create_dir_all(&type_folder).expect("the package's folder is writable");
-    println!("cargo:rustc-env=NAPI_TYPE_DEF_TMP_FOLDER={}", type_folder.display());
+    let type_folder = "target/addon-types";
+    std::fs::create_dir_all(type_folder).expect("the package's folder is writable");
+    println!("cargo:rustc-env=NAPI_TYPE_DEF_TMP_FOLDER={type_folder}");
 
     for input in ["src/guest", "scripts/bundle-guest.mjs", "package-lock.json"] {
         println!("cargo:rerun-if-changed={input}");

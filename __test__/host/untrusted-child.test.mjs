@@ -53,9 +53,9 @@ test.each([
   ['keys that are not strings', 'ended(packed(text("[1]"), op("Keys"), op("Null"), op("Object", 1)))'],
   ['an entry for an array', 'ended(packed(op("Array"), op("Int", 9), text("length"), op("Entry")))'],
   ['a long array with holes', 'ended(packed(op("LongArray", 5), op("Null"), op("Elements", 1)))'],
-  ['logs over the limit', 'ended("1", packed(text("a"), text("b")), 0, 0)'],
-  ['logs that are not text', 'ended("1", op("Int"), 0, 0)'],
-  ["an error of the parent's own kind", 'ended("", null, 0, 0, "crashed", "", null, null, null, null, null)'],
+  ['logs over the limit', 'ended("1", "ab", packed(u32(1), u32(1)), 0, 0)'],
+  ['logs that are not text', 'ended("1", op("Int"), u32(1), 0, 0)'],
+  ["an error of the parent's own kind", 'ended("", "", packed(), 0, 0, "crashed", "", null, null, null, null, null)'],
   ['a call of an unknown service', 'frame(2, 1, 0, 99, "")'],
 ])('%s gets the child killed', async (_, answer, options) => {
   expect((await resultOf(answer, options)).error).toMatchObject({

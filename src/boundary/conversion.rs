@@ -1,6 +1,6 @@
 //! What `JSON.stringify` does to a value before it writes it. Both writers do the same.
 
-use crate::engine::{Atom, Class, Js, Type, Value};
+use crate::engine::{Atom, Class, Js, Thrown, Type, Value};
 
 /// Where a value stands in its holder.
 #[derive(Clone, Copy)]
@@ -35,6 +35,11 @@ impl Default for ToJson {
 }
 
 impl ToJson {
+    /// Calls no getter.
+    pub fn may_be_in(&self, object: &Value) -> bool {
+        object.has(&self.0).map_err(Thrown::catch).unwrap_or(true)
+    }
+
     /// What the value's `toJSON` gives, or the value itself if it has none.
     #[inline]
     pub fn apply(&self, value: Value, key: Key) -> Js {

@@ -1,10 +1,9 @@
 //! Inputs in and the output out, within their limits.
 
-use crate::boundary::{self, Json, ReadError, Style, Unwritable, WriteError};
-use crate::engine::{Js, Type, Value};
+use crate::boundary::{self, Json, ReadError, Unwritable, WriteError};
+use crate::engine::{Js, Value};
 use crate::error::{Failure, Kind, Refusal};
 use crate::run::{Payload, Run};
-use crate::text::Text;
 
 pub fn check_input_size(run: &Run) -> Result<(), Failure> {
     let limit = run.limits().max_input_bytes;
@@ -29,23 +28,12 @@ pub fn read_input(run: &Run, payload: &Payload, name: &str) -> Result<Value, Fai
 pub fn write_output(run: &Run, result: &Value) -> Result<Payload, Failure> {
     let max_bytes = run.limits().max_output_bytes;
     let max_depth = run.limits().max_json_depth;
-    // The host makes a lone number, boolean or null sooner from text.
-    let is_text =
-        run.settings().outputs_json || !matches!(result.type_of(), Type::Object | Type::BigInt | Type::String);
-    let written = if is_text {
-        json_of(result, max_bytes, max_depth).map(Payload::Text)
+    let written = if run.settings().outputs_json || boundary::is_small(result) {
+        boundary::json_of(result, max_bytes, max_depth).map(Payload::Text)
     } else {
         boundary::pack(&[result], max_bytes, max_depth).map(Payload::Packed)
     };
     written.or_else(|error| Err(unwritable(*error, max_bytes, max_depth)?))
-}
-
-fn json_of(result: &Value, max_bytes: usize, max_depth: usize) -> Result<Text, Box<WriteError>> {
-    let mut json = Text::with_room(256, false);
-    if !boundary::write(&mut json, result, Style::limited(max_bytes, max_depth))? {
-        json = "null".into();
-    }
-    if json.as_str().exceeds(max_bytes) { Err(Unwritable::TooLong.into()) } else { Ok(json) }
 }
 
 fn unwritable(error: WriteError, max_bytes: usize, max_depth: usize) -> Js<Failure> {

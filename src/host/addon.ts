@@ -12,10 +12,12 @@ export declare class Port {
   /** Hands the events that have come to the listeners. Unless the caller will poll again, later ones wake it. */
   collect(willPollAgain: boolean): Collected
   /**
-   * Gives the run's id. `settings` is the JSON of `Settings`. The caller must `collect` soon, since it is not woken
-   * until it has.
+   * Sets the sandbox and the settings of the runs that are submitted from now on. Most runs have those of the last, and
+   * so do not pay for reading them. `settings` is the JSON of `Settings`.
    */
-  submit(sandbox: SandboxState, settings: string, code: string, inputs: string | Uint8Array, extras?: Extras | undefined | null): number
+  configure(sandbox: SandboxState, settings: string): void
+  /** Gives the run's id. The caller must `collect` soon, since it is not woken until it has. */
+  submit(code: string, inputs: string | Uint8Array, extras?: Extras | undefined | null): number
   /** Fulfils a call with a packed value, or with no bytes for `undefined`. */
   fulfil(run: number, call: number, result: Uint8Array): void
   /** Rejects a call with an error's message. */
@@ -72,8 +74,7 @@ export interface Details {
   error?: ReportedError
   /** A CommonJS run returned a plain object with a `json` or `binary` key. */
   isItem?: boolean
-  /** Packed strings. */
-  logs?: Uint8Array
+  logs?: string[]
   droppedLogs?: number
 }
 
@@ -152,7 +153,7 @@ export interface Listeners {
   wake: () => void
   /** A run has ended. Its output is JSON text or a packed value, and is empty if the run failed. */
   settled: (run: number, output: string | Uint8Array, stats: RunStats, details: Details | null) => void
-  /** A run has made a call, whose name and argument are packed, or has asked a question, which is text. */
+  /** A run has asked a question, or made a call. A call has a name and an argument, packed or in a JSON array. */
   called: (run: number, call: number, service: Service, payload: string | Uint8Array) => void
   /** A run will not be started again, and so may have effects from now on. */
   admitted?: (run: number) => void

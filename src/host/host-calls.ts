@@ -17,6 +17,12 @@ const UNDEFINED: Reply = { result: new Uint8Array() };
 
 const rejectionFor = (error: unknown): Reply => ({ rejection: messageOf(error).slice(0, MAX_MESSAGE_UNITS) });
 
+/** The values are held in place of their packed form. */
+function unpackCall(packed: Uint8Array, bytes: CallBytes): Steps<unknown[]> {
+  bytes.hold(-packed.length);
+  return unpack(packed, bytes.hold);
+}
+
 export class HostCalls {
   readonly #plan: Plan;
   readonly #reply: (call: number, reply: Reply) => void;
@@ -32,7 +38,7 @@ export class HostCalls {
   }
 
   /** Gives the steps that read the arguments and start the call, unless it is refused at once. */
-  accept(call: number, service: Service, payload: Uint8Array): Steps | undefined {
+  accept(call: number, service: Service, payload: string | Uint8Array): Steps | undefined {
     const { maxHostCalls } = this.#plan.limits;
     const bytes = this.#held.forCall();
     try {
@@ -53,7 +59,7 @@ export class HostCalls {
     this.#ended?.abort();
   }
 
-  *#start(call: number, service: Service, payload: Uint8Array, bytes: CallBytes): Steps {
+  *#start(call: number, service: Service, payload: string | Uint8Array, bytes: CallBytes): Steps {
     const reject = (error: unknown): void => {
       bytes.release();
       if (!this.#hasEnded) this.#reply(call, rejectionFor(error));
@@ -63,9 +69,7 @@ export class HostCalls {
       inSteps(this.#fulfil(call, result));
     };
     try {
-      // The values take the place of their packed form.
-      bytes.hold(-payload.length);
-      const [name, argument] = yield* unpack(payload, bytes.hold);
+      const [name, argument] = typeof payload === 'string' ? JSON.parse(payload) : yield* unpackCall(payload, bytes);
       Promise.resolve(this.#serve(service, name, argument, bytes.hold)).then(fulfil, reject);
     } catch (error) {
       reject(error);

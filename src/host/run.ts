@@ -5,7 +5,7 @@ import type { Backend, Ending, Job, Listener } from './backend';
 import { HostCalls } from './host-calls';
 import { hostRegion } from './region';
 import type { Plan } from './settings';
-import { begin, complete, hasPackedParts, type Settlement } from './settlement';
+import { addPackedOutput, type Settlement, settlementOf } from './settlement';
 import { inSteps, type Steps } from './steps';
 import type { Limits } from './types';
 
@@ -46,7 +46,7 @@ export class Run implements Listener, Abortable {
       return this.#backend.reply(this.#id, call, { answer: JSON.stringify(hostRegion()) });
     }
     this.#calls ??= new HostCalls(this.#plan, (id, reply) => this.#backend.reply(this.#id, id, reply));
-    const start = this.#calls.accept(call, service, payload as Uint8Array);
+    const start = this.#calls.accept(call, service, payload);
     if (!start) return;
     if (this.#unstarted) return void this.#unstarted.push(start);
     const unstarted = [start];
@@ -61,10 +61,10 @@ export class Run implements Listener, Abortable {
       return;
     }
     this.#unstarted?.splice(0);
-    const settlement = begin(ending, this.outputsJson);
+    const settlement = settlementOf(ending, this.outputsJson);
     if (this.#calls) this.#inScope(() => this.#calls?.end());
-    if (hasPackedParts(ending)) inSteps(this.#settle(settlement, ending));
-    else this.#onSettled(this, settlement);
+    if (typeof ending.output === 'string') this.#onSettled(this, settlement);
+    else inSteps(this.#settle(settlement, ending));
   }
 
   *#startCalls(unstarted: Steps[]): Steps {
@@ -77,7 +77,7 @@ export class Run implements Listener, Abortable {
   }
 
   *#settle(settlement: Settlement, ending: Ending): Steps {
-    yield* complete(settlement, ending, this.limits);
+    yield* addPackedOutput(settlement, ending, this.limits);
     this.#onSettled(this, settlement);
   }
 

@@ -65,11 +65,13 @@ export class Plan {
 /** Options that a plan does not depend on. */
 const OF_ONE_CALL = new Set(['code', 'inputs', 'inputsJson', 'outputAs', 'globals', 'signal', 'echo']);
 
-/** Makes plans from a sandbox's defaults. Most calls add nothing to those, and share one plan. */
+/** Makes plans from a sandbox's defaults. Most calls add the same options to those as the last, and share its plan. */
 export class Planner {
   readonly #defaults: RunOptions;
   readonly #mode: Mode;
-  #plain: Plan | undefined;
+  #last: Plan | undefined;
+  /** The name and then the value of each option that the last plan was made with. */
+  #lastOptions: unknown[] = [];
 
   constructor(defaults: RunOptions, mode: Mode = {}) {
     this.#defaults = defaults;
@@ -77,9 +79,18 @@ export class Planner {
   }
 
   plan(options: RunOptions): Plan {
-    for (const key in options) {
-      if (!OF_ONE_CALL.has(key)) return new Plan({ ...this.#defaults, ...options }, this.#mode);
+    const given: unknown[] = [];
+    for (const key in options) if (!OF_ONE_CALL.has(key)) given.push(key, options[key as keyof RunOptions]);
+    const last = this.#lastOptions;
+    if (this.#last && given.length === last.length && given.every((each, index) => Object.is(each, last[index]))) {
+      return this.#last;
     }
-    return (this.#plain ??= new Plan(this.#defaults, this.#mode));
+    const plan = new Plan(given.length > 0 ? { ...this.#defaults, ...options } : this.#defaults, this.#mode);
+    // An object among the options may have changed by the next call, or hold on to much of the caller's.
+    if (given.every((each) => typeof each !== 'object')) {
+      this.#last = plan;
+      this.#lastOptions = given;
+    }
+    return plan;
   }
 }

@@ -16,9 +16,6 @@ export interface Settlement {
   stats: RunStats;
 }
 
-/** The most that a line takes in the heap beyond its units. */
-const LOG_LINE_OVERHEAD = 32;
-
 /** The packed outputs that are waiting for their turn to be read. */
 const unread = new Tally();
 
@@ -38,35 +35,20 @@ class Refused extends Error {
   }
 }
 
-/** Gives a `reserve` for {@link unpack} that throws the error once the total has passed `maxBytes`. */
-function atMost(maxBytes: number, error: () => Error): (bytes: number) => void {
-  let total = 0;
-  return (bytes) => {
-    total += bytes;
-    if (total > maxBytes) throw error();
-  };
-}
-
-function* readLogs(packed: Uint8Array, { maxLogLines, maxLogBytes }: Limits): Steps<string[]> {
-  const tooMany = (): Error => new Malformed('logs beyond their limits');
-  const lines = yield* unpack(packed, atMost(2 * maxLogBytes + LOG_LINE_OVERHEAD * maxLogLines, tooMany));
-  let units = 0;
-  for (const line of lines) units += typeof line === 'string' ? line.length : Infinity;
-  if (lines.length > maxLogLines || units > maxLogBytes) throw tooMany();
-  return lines as string[];
-}
-
 function* readOutput(packed: Uint8Array, limits: Limits): Steps<unknown> {
   const { memoryLimitMb } = limits;
-  const tooLarge = (): Error => {
+  let heapBytes = 0;
+  const reserve = (bytes: number): void => {
+    heapBytes += bytes;
+    if (heapBytes <= memoryLimitMb * MIB) return;
     const message = `The output would take too much of the host's memory (memoryLimitMb is ${memoryLimitMb} MiB)`;
-    return new Refused({ kind: 'output', message });
+    throw new Refused({ kind: 'output', message });
   };
-  // A small one is read at once, so it waits for nothing and large ones cannot lock it out.
+  // A smaller one is read within a turn or two, and must not be locked out by large ones.
   const waitingBytes = packed.length > MIB ? packed.length : 0;
   if (waitingBytes > 0 && !unread.tryToAdd(waitingBytes, limits)) throw new Refused(overBudget(limits));
   try {
-    const values = yield* unpack(packed, atMost(memoryLimitMb * MIB, tooLarge));
+    const values = yield* unpack(packed, reserve);
     if (values.length !== 1) throw new Malformed('an output that is not one value');
     return values[0];
   } finally {
@@ -74,29 +56,25 @@ function* readOutput(packed: Uint8Array, limits: Limits): Steps<unknown> {
   }
 }
 
-/** What can be had without reading anything that is packed. */
-export function begin({ output, stats, details }: Ending, outputsJson: boolean): Settlement {
+/** An output that is packed is left for {@link addPackedOutput}. */
+export function settlementOf({ output, stats, details }: Ending, outputsJson: boolean): Settlement {
   const error = details?.error && codeNodeError(details.error);
+  let value: unknown;
+  if (!error && typeof output === 'string') value = outputsJson ? output : JSON.parse(output);
   return {
-    output: error || typeof output !== 'string' ? undefined : outputsJson ? output : JSON.parse(output),
+    output: value,
     error,
     isItem: details?.isItem === true,
-    logs: [],
+    logs: details?.logs ?? [],
     droppedLogs: details?.droppedLogs ?? 0,
     stats,
   };
 }
 
-/** Whether {@link complete} has anything to add. */
-export const hasPackedParts = ({ output, details }: Ending): boolean =>
-  typeof output !== 'string' || details?.logs !== undefined;
-
-/** Adds the logs and a packed output, or the error that they lead to. */
-export function* complete(settlement: Settlement, ending: Ending, limits: Limits): Steps {
-  const { output, details, onMalformed } = ending;
+/** Adds the output, or the error that it leads to. */
+export function* addPackedOutput(settlement: Settlement, { output, onMalformed }: Ending, limits: Limits): Steps {
   try {
-    if (details?.logs) settlement.logs = yield* readLogs(details.logs, limits);
-    if (typeof output !== 'string' && !settlement.error) settlement.output = yield* readOutput(output, limits);
+    settlement.output = yield* readOutput(output as Uint8Array, limits);
   } catch (thrown) {
     const message = messageOf(thrown);
     const error = thrown instanceof Refused ? thrown.error : onMalformed?.(message);

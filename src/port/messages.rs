@@ -22,7 +22,7 @@ pub struct Listeners {
     /// A run has ended. Its output is JSON text or a packed value, and is empty if the run failed.
     #[napi(ts_type = "(run: number, output: string | Uint8Array, stats: RunStats, details: Details | null) => void")]
     pub settled: OnSettled,
-    /// A run has made a call, whose name and argument are packed, or has asked a question, which is text.
+    /// A run has asked a question, or made a call. A call has a name and an argument, packed or in a JSON array.
     #[napi(ts_type = "(run: number, call: number, service: Service, payload: string | Uint8Array) => void")]
     pub called: OnCalled,
     /// A run will not be started again, and so may have effects from now on.
@@ -88,9 +88,8 @@ pub struct Details {
     pub error: Option<ReportedError>,
     /// A CommonJS run returned a plain object with a `json` or `binary` key.
     pub is_item: Option<bool>,
-    /// Packed strings.
-    #[napi(ts_type = "Uint8Array")]
-    pub logs: Option<Payload>,
+    #[napi(ts_type = "string[]")]
+    pub logs: Option<Vec<Text>>,
     pub dropped_logs: Option<u32>,
 }
 
@@ -100,7 +99,7 @@ impl Details {
         is_needed.then(|| Self {
             error: failure.map(ReportedError::from),
             is_item: is_item.then_some(true),
-            logs: (!logs.lines.is_empty()).then_some(Payload::Packed(logs.lines)),
+            logs: (!logs.lines.is_empty()).then_some(logs.lines),
             dropped_logs: (logs.dropped > 0).then_some(logs.dropped),
         })
     }

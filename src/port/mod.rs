@@ -23,6 +23,7 @@ use crate::sync::lock;
 use crate::system;
 pub use messages::ReportedError;
 use messages::{Census, LibrarySource, Listeners};
+use requests::Configuration;
 
 /// Numbers runs, ports and sandboxes. It stays exact as a JavaScript number.
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
@@ -43,6 +44,7 @@ fn scheduler() -> Result<&'static Scheduler> {
 
 /// What a sandbox's runs share.
 #[napi]
+#[derive(Clone, Default)]
 pub struct SandboxState {
     id: u32,
     libraries: Option<Arc<Libraries>>,
@@ -58,6 +60,7 @@ pub struct Port {
     /// Taken from the mailbox, and not yet handed over.
     backlog: RefCell<VecDeque<Event>>,
     listeners: Listeners,
+    configuration: RefCell<Configuration>,
     default_budget: usize,
 }
 
@@ -77,7 +80,16 @@ impl Port {
         })?;
         let mailbox = mailboxes.own.clone();
         let default_budget = default_budget(usable_memory) as usize;
-        Ok(Self { id, scheduler, mailboxes, mailbox, backlog: RefCell::default(), listeners, default_budget })
+        Ok(Self {
+            id,
+            scheduler,
+            mailboxes,
+            mailbox,
+            backlog: RefCell::default(),
+            configuration: RefCell::default(),
+            listeners,
+            default_budget,
+        })
     }
 
     /// The port on which an Intl thread gets the questions of the runs of the port with this id.
@@ -89,7 +101,16 @@ impl Port {
         listen(&env, &mailboxes.intl, &listeners)?;
         let mailbox = mailboxes.intl.clone();
         let scheduler = scheduler()?;
-        Ok(Self { id, scheduler, mailboxes, mailbox, backlog: RefCell::default(), listeners, default_budget: 0 })
+        Ok(Self {
+            id,
+            scheduler,
+            mailboxes,
+            mailbox,
+            backlog: RefCell::default(),
+            configuration: RefCell::default(),
+            listeners,
+            default_budget: 0,
+        })
     }
 
     #[napi(getter)]
@@ -108,6 +129,9 @@ impl Port {
     /// Drops the idle slots that hold its libraries.
     #[napi(catch_unwind)]
     pub fn close_sandbox(&self, sandbox: &SandboxState) {
+        if self.configuration.borrow().sandbox.id == sandbox.id {
+            self.configuration.take();
+        }
         if let Some(libraries) = &sandbox.libraries {
             self.scheduler.forget_libraries(libraries.id);
         }

@@ -12,22 +12,34 @@ use crate::run::{Payload, Reply, ReplyStatus, Request, Settings, Ticket};
 use crate::system::text_of;
 use crate::text::Text;
 
+#[derive(Clone, Default)]
+pub struct Configuration {
+    pub sandbox: SandboxState,
+    settings: Settings,
+}
+
 #[napi]
 impl Port {
-    /// Gives the run's id. `settings` is the JSON of `Settings`. The caller must `collect` soon, since it is not woken
-    /// until it has.
+    /// Sets the sandbox and the settings of the runs that are submitted from now on. Most runs have those of the last, and
+    /// so do not pay for reading them. `settings` is the JSON of `Settings`.
+    #[napi(catch_unwind)]
+    pub fn configure(&self, sandbox: &SandboxState, settings: String) -> Result<()> {
+        let mut settings: Settings =
+            serde_json::from_str(&settings).map_err(|error| Error::from_reason(error.to_string()))?;
+        settings.report_start = self.listeners.admitted.is_some();
+        self.configuration.replace(Configuration { sandbox: sandbox.clone(), settings });
+        Ok(())
+    }
+
+    /// Gives the run's id. The caller must `collect` soon, since it is not woken until it has.
     #[napi(catch_unwind)]
     pub fn submit(
         &self,
-        sandbox: &SandboxState,
-        settings: String,
         code: JsString,
         inputs: Either<JsString, Uint8ArraySlice>,
         extras: Option<Extras>,
     ) -> Result<f64> {
-        let mut settings: Settings =
-            serde_json::from_str(&settings).map_err(|error| Error::from_reason(error.to_string()))?;
-        settings.report_start = self.listeners.admitted.is_some();
+        let Configuration { sandbox, settings } = self.configuration.borrow().clone();
         let extras = extras.unwrap_or_default();
         let budget = settings.limits.total_memory_mb.map_or(self.default_budget, megabytes);
         let id = next_id();
@@ -42,7 +54,7 @@ impl Port {
             inputs,
             globals: extras.globals.map(|bytes| Payload::Packed(Packed(bytes.to_vec()))),
             settings,
-            libraries: sandbox.libraries.clone(),
+            libraries: sandbox.libraries,
         };
         self.scheduler.submit(Ticket::new(id, sandbox.id, request, self.mailboxes.clone(), budget));
         Ok(id as f64)

@@ -120,7 +120,7 @@ impl Run {
     pub fn log(&self, line: Str) {
         self.report.with(|report| {
             report.logs.push(line, self.limits());
-            self.log_charge.set(report.logs.lines.len());
+            self.log_charge.set(report.logs.heap_bytes());
         });
     }
 

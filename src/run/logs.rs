@@ -1,23 +1,25 @@
 //! A run's console lines. They are kept outside the slot, so they survive however the run ends.
 
-use crate::boundary::Packed;
 use crate::limits::Limits;
 use crate::text::{Str, Text};
 
 #[derive(Default)]
 pub struct Logs {
-    /// One packed string for each line.
-    pub lines: Packed,
+    pub lines: Vec<Text>,
     pub dropped: u32,
-    count: usize,
+    heap_bytes: usize,
     bytes: usize,
     is_full: bool,
 }
 
 impl Logs {
+    pub fn heap_bytes(&self) -> usize {
+        self.heap_bytes
+    }
+
     /// Counts the next line as dropped if there is no room for it.
     pub fn drops_line(&mut self, limits: &Limits) -> bool {
-        self.is_full |= self.count >= limits.max_log_lines;
+        self.is_full |= self.lines.len() >= limits.max_log_lines;
         self.dropped = self.dropped.saturating_add(self.is_full.into());
         self.is_full
     }
@@ -32,12 +34,9 @@ impl Logs {
         if self.drops_line(limits) {
             return;
         }
-        self.count += 1;
-        if mark.is_empty() {
-            return self.lines.push_text(kept);
-        }
-        let mut marked = Text::from(kept);
-        marked.push_latin1(mark);
-        self.lines.push_text(marked.as_str());
+        let mut line = Text::from(kept);
+        line.push_latin1(mark);
+        self.heap_bytes += size_of::<Text>() + line.heap_bytes();
+        self.lines.push(line);
     }
 }

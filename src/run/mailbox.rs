@@ -56,7 +56,7 @@ impl Event {
             Ok(output) => output.value.heap_bytes(),
             Err(failure) => failure.message.heap_bytes(),
         };
-        held.set(logs.lines.len() + outcome_bytes);
+        held.set(logs.heap_bytes() + outcome_bytes);
         Self::Settled { run, outcome, logs, stats, _held: held }
     }
 }

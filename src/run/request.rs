@@ -23,7 +23,7 @@ pub struct Request {
 
 /// They cross as JSON, which src/host/settings.ts makes from options that have been validated.
 #[napi(object, object_from_js = false, object_to_js = false)]
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
     /// The output is wanted as JSON text, and not as a packed value.

@@ -49,7 +49,7 @@ impl Packed {
     }
 
     #[inline]
-    pub fn push_text(&mut self, text: Str) {
+    pub(super) fn push_text(&mut self, text: Str) {
         let (op, bytes) = match text {
             Str::Latin1(bytes) => (Op::Latin1, bytes),
             Str::Utf16(units) => (Op::Utf16, bytemuck::cast_slice(units)),

@@ -9,8 +9,7 @@ use super::scan::push_quoted;
 use super::write_error::{Unwritable, Written};
 use crate::engine::{Atom, Class, Js, Type, Value, check_stack, local};
 use crate::text::Text;
-use members::MemberCache;
-pub(super) use members::Members;
+pub(super) use members::{MemberCache, Members};
 
 /// Gets each BigInt and each object that is neither plain nor an array, and says whether it has written it.
 pub type Describe = fn(&mut Writer, &Value) -> Written<bool>;
@@ -53,6 +52,15 @@ pub fn write(out: &mut Text, value: &Value, mut style: Style) -> Written<bool> {
     let to_json = local::<ToJson>();
     let mut writer = Writer { out, style, only_members, open: Vec::new(), members: MemberCache::get(), to_json };
     writer.member(&holder, Key::Root, value.clone())
+}
+
+/// The value as JSON of at most `max_bytes` in UTF-8. One that has no JSON form becomes `null`.
+pub fn json_of(value: &Value, max_bytes: usize, max_depth: usize) -> Written<Text> {
+    let mut json = Text::with_room(256, false);
+    if !write(&mut json, value, Style::limited(max_bytes, max_depth))? {
+        json = "null".into();
+    }
+    if json.as_str().exceeds(max_bytes) { Err(Unwritable::TooLong.into()) } else { Ok(json) }
 }
 
 impl Writer<'_> {

@@ -65,6 +65,15 @@ impl Shape {
     }
 }
 
+impl Value {
+    /// How many properties an object's shape lists, hidden and deleted ones included.
+    pub fn property_count(&self) -> usize {
+        // SAFETY: we hold a reference to the object, which holds one to its shape.
+        self.raw_object()
+            .map_or(0, |object| unsafe { *field::<u32>(*field(object, c::OBJECT_SHAPE), c::SHAPE_COUNT) as usize })
+    }
+}
+
 impl Drop for Shape {
     fn drop(&mut self) {
         // SAFETY: we hold one of its references.

@@ -20,7 +20,9 @@ class Sequence {
   next: Sequence | undefined;
   /** The first key of the last object in this key's value. */
   inner: Sequence | undefined;
-  longer: Map<string, Sequence> | undefined;
+  /** The sequences that have one key more. Most have only one, which saves making a map. */
+  firstLonger: Sequence | undefined;
+  otherLonger: Map<string, Sequence> | undefined;
 
   constructor(
     readonly id: number,
@@ -146,34 +148,33 @@ export class Packer {
   #object(object: Fields, owner: Sequence): void {
     const tape = this.#tape;
     let keys: Sequence | undefined = this.#empty;
+    /** Once the walk has paused, the loop only lists the names that are left, since `for…in` cannot go on later. */
+    let namesLeft: string[] | undefined;
     for (const key in object) {
-      const value = hasOwnProperty.call(object, key) ? converted(object[key], key, tape) : undefined;
+      if (!hasOwnProperty.call(object, key)) continue;
+      if (namesLeft) {
+        namesLeft.push(key);
+        continue;
+      }
+      const value = converted(object[key], key, tape);
       if (value === undefined) continue;
       keys = keys && this.#extended(keys, key, owner);
       this.value(value, keys);
-      if (tape.length > this.pauseAt) return this.#pauseInObject(object, key, keys, owner);
-      if (!keys) this.#entry(key);
+      if (tape.length > this.pauseAt) {
+        namesLeft = [key];
+        this.#pauseInObject(object, namesLeft, 0, keys, owner);
+      } else if (!keys) {
+        this.#entry(key);
+      }
     }
-    this.#close(keys);
+    if (!namesLeft) this.#close(keys);
   }
 
-  #pauseInObject(object: Fields, key: string, keys: Sequence | undefined, owner: Sequence): void {
-    // Listed now, since the object may have changed by the time that the walk goes on.
-    const names = Object.keys(object);
-    this.#pauseInMembers(object, names, key, names.indexOf(key) + 1 || names.length, keys, owner);
-  }
-
-  #pauseInMembers(
-    object: Fields,
-    names: string[],
-    key: string,
-    next: number,
-    keys: Sequence | undefined,
-    owner: Sequence,
-  ): void {
+  /** The walk has paused within the member at `index`, or just after it. */
+  #pauseInObject(object: Fields, names: string[], index: number, keys: Sequence | undefined, owner: Sequence): void {
     this.#pause(() => {
-      if (!keys) this.#entry(key);
-      this.#members(object, names, next, keys, owner);
+      if (!keys) this.#entry(names[index]!);
+      this.#members(object, names, index + 1, keys, owner);
     });
   }
 
@@ -187,7 +188,7 @@ export class Packer {
       if (value === undefined) continue;
       keys = keys && this.#extended(keys, key, owner);
       this.value(value, keys);
-      if (tape.length > this.pauseAt) return this.#pauseInMembers(object, names, key, index + 1, keys, owner);
+      if (tape.length > this.pauseAt) return this.#pauseInObject(object, names, index, keys, owner);
       if (!keys) this.#entry(key);
     }
     this.#close(keys);
@@ -217,7 +218,7 @@ export class Packer {
 
   #lookUp(keys: Sequence, key: string, owner: Sequence): Sequence | undefined {
     const tape = this.#tape;
-    let longer = keys.longer?.get(key);
+    let longer = keys.firstLonger?.key === key ? keys.firstLonger : keys.otherLonger?.get(key);
     if (!longer) {
       if (this.#sequences >= MAX_SEQUENCES || keys.length >= MAX_SEQUENCE_LENGTH) {
         tape.push(Op.Dictionary, keys.id, 0);
@@ -225,7 +226,8 @@ export class Packer {
       }
       const leastJsonBytes = keys.leastJsonBytes + key.length + '"":0,'.length;
       longer = new Sequence(this.#sequences++, key, keys.length + 1, leastJsonBytes);
-      (keys.longer ??= new Map()).set(key, longer);
+      if (keys.firstLonger) (keys.otherLonger ??= new Map()).set(key, longer);
+      else keys.firstLonger = longer;
       // The key counts when an object that has it is closed.
       const counted = tape.leastJsonBytes;
       tape.text(key);

@@ -58,8 +58,13 @@ export function readCensus([running, waiting, queued, memoryBytes]: Field[]): Ce
 
 export function readCall(fields: Field[]): { call: number; service: Service; payload: string | Uint8Array } {
   const called: Service = service(fields[1], 'service');
-  const payload = called === Service.Region ? '' : bytes(fields[2], 'payload');
-  return { call: amount(fields[0], 'call'), service: called, payload };
+  const payload = fields[2];
+  const isShortText = typeof payload === 'string' && payload.length <= MAX_PARSED_UNITS;
+  return {
+    call: amount(fields[0], 'call'),
+    service: called,
+    payload: isShortText ? payload : bytes(payload, 'payload'),
+  };
 }
 
 /** An error's fields in their order, each with its check. The first two are always there. */
@@ -77,8 +82,9 @@ const ERROR_FIELDS = Object.entries({
 export function endingFields({ output, stats, details }: Ending): Field[] {
   const fields: Field[] = [output, stats.durationMs, stats.queuedMs, stats.cpuMs, stats.peakMemoryBytes];
   if (!details) return fields;
-  const { logs, droppedLogs, isItem, error } = details;
-  fields.push(logs ?? null, droppedLogs ?? 0, isItem ? 1 : 0);
+  const { logs = [], droppedLogs, isItem, error } = details;
+  const lengths = new Uint8Array(Uint32Array.from(logs, (line) => line.length).buffer);
+  fields.push(logs.join(''), lengths, droppedLogs ?? 0, isItem ? 1 : 0);
   if (error) fields.push(...ERROR_FIELDS.map(([key]) => error[key] ?? null));
   return fields;
 }
@@ -91,9 +97,22 @@ function readError(fields: Field[]): ReportedError {
   return error as unknown as ReportedError;
 }
 
-function readDetails([logs, droppedLogs, isItem, ...error]: Field[]): Details {
+/** The lines come as one text, and the length of each. */
+function readLogs(text: string, lengths: Uint8Array, limits: Limits): string[] {
+  if (lengths.length > 4 * limits.maxLogLines || text.length > limits.maxLogBytes) throw new Error('too many logs');
+  const view = new DataView(lengths.buffer, lengths.byteOffset, lengths.length);
+  const lines = [];
+  for (let at = 0, start = 0; at < lengths.length; at += 4) {
+    const end = start + view.getUint32(at, true);
+    lines.push(text.slice(start, end));
+    start = end;
+  }
+  return lines;
+}
+
+function readDetails([logs, lineLengths, droppedLogs, isItem, ...error]: Field[], limits: Limits): Details {
   return {
-    logs: logs === null ? undefined : bytes(logs, 'logs'),
+    logs: readLogs(is.string(logs, 'logs'), bytes(lineLengths, 'the lengths of the logs'), limits),
     droppedLogs: amount(droppedLogs, 'droppedLogs'),
     isItem: isItem === 1,
     error: error.length > 0 ? readError(error) : undefined,
@@ -124,7 +143,7 @@ export function readEnding(fields: Field[], listener: Listener): Ending {
     cpuMs: amount(cpuMs, 'cpuMs'),
     peakMemoryBytes: amount(peakMemoryBytes, 'peakMemoryBytes'),
   };
-  const details = rest.length > 0 ? readDetails(rest) : null;
+  const details = rest.length > 0 ? readDetails(rest, listener.limits) : null;
   if (details?.error) return { output: '', stats, details };
   checkOutput(output, listener);
   return { output: output as Ending['output'], stats, details };

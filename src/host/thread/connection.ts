@@ -32,6 +32,8 @@ export class Connection {
   readonly intl: IntlThread;
   readonly #listeners = new Map<number, RunListener>();
   readonly #keepAlive = new KeepAlive();
+  #lastSandbox: SandboxState | undefined;
+  #lastSettings = '';
   #isPollScheduled = false;
   #pollUntil = 0;
   #lastCpuMs = 0;
@@ -64,7 +66,12 @@ export class Connection {
   }
 
   submit(sandbox: SandboxState, job: Job, listener: RunListener): number {
-    const run = this.port.submit(sandbox, job.settings, job.code, job.inputs, extrasOf(job));
+    if (sandbox !== this.#lastSandbox || job.settings !== this.#lastSettings) {
+      this.port.configure(sandbox, job.settings);
+      this.#lastSandbox = sandbox;
+      this.#lastSettings = job.settings;
+    }
+    const run = this.port.submit(job.code, job.inputs, extrasOf(job));
     this.#listeners.set(run, listener);
     this.#expectEvent();
     return run;

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use crate::boundary::{self, Unwritable};
+use crate::boundary::{self, Unwritable, WriteError};
 use crate::engine::{self, Attributes, Deferred, ErrorType, Js, Thrown, Value, throw};
 use crate::error::{Failure, Kind, Refusal};
 use crate::guest::builtins::errors;
@@ -39,7 +39,7 @@ pub fn host_object(names: &[String]) -> Js {
     Ok(host)
 }
 
-/// The host gets the name and the argument, packed. Going over a limit rejects the promise.
+/// The host gets the name and the argument. Going over a limit rejects the promise.
 pub fn start(service: Service, name: Option<&Value>, argument: &Value) -> Js {
     libraries::depends_on_run();
     let deferred = Deferred::new()?;
@@ -59,28 +59,44 @@ pub fn start(service: Service, name: Option<&Value>, argument: &Value) -> Js {
     Ok(promise)
 }
 
-/// The two parts are packed apart, so no `toJSON` of the guest's can change which function is named.
+/// Two packed values or, if they are small, a JSON array of the two. They are written apart, so no `toJSON` of the
+/// guest's can change which function is named.
+fn write_call(name: &Value, argument: &Value, max_bytes: usize, max_depth: usize) -> Result<Payload, Box<WriteError>> {
+    if !boundary::is_small(name) || !boundary::is_small(argument) {
+        return boundary::pack(&[name, argument], max_bytes, max_depth).map(Payload::Packed);
+    }
+    let name = boundary::json_of(name, max_bytes, max_depth)?;
+    let argument = boundary::json_of(argument, max_bytes.saturating_sub(name.len()), max_depth)?;
+    let mut json = Text::with_room(name.len() + argument.len() + "[,]".len(), false);
+    for (before, part) in [(b'[', name), (b',', argument)] {
+        json.push_byte(before);
+        json.push(part.as_str());
+    }
+    json.push_byte(b']');
+    Ok(Payload::Text(json))
+}
+
 fn payload(run: &Run, name: &Value, argument: &Value) -> Js<Payload> {
     let limits = run.limits();
     let refuse = |what, option, limit| range_error(&Failure::over_limit(Kind::Runtime, what, option, limit));
     // The array of arguments is no level of the guest's.
     let max_depth = limits.max_json_depth.saturating_add(1);
-    let packed = boundary::pack(&[name, argument], limits.max_host_call_bytes, max_depth);
-    let packed = packed.map_err(|error| match error.cause {
-        Unwritable::TooLong => {
-            refuse("The arguments for the host are too large", "maxHostCallBytes", limits.max_host_call_bytes)
-        }
-        Unwritable::TooDeep => {
-            refuse("The arguments for the host are nested too deeply", "maxJsonDepth", limits.max_json_depth)
-        }
-        _ => error.throw(),
-    })?;
+    let payload =
+        write_call(name, argument, limits.max_host_call_bytes, max_depth).map_err(|error| match error.cause {
+            Unwritable::TooLong => {
+                refuse("The arguments for the host are too large", "maxHostCallBytes", limits.max_host_call_bytes)
+            }
+            Unwritable::TooDeep => {
+                refuse("The arguments for the host are nested too deeply", "maxJsonDepth", limits.max_json_depth)
+            }
+            _ => error.throw(),
+        })?;
     let count = &engine::local::<Calls>().count;
     if count.get() >= limits.max_host_calls {
         return Err(range_error(&Refusal::TooManyCalls.at(limits.max_host_calls as usize)));
     }
     count.set(count.get() + 1);
-    Ok(Payload::Packed(packed))
+    Ok(payload)
 }
 
 fn range_error(failure: &Failure) -> Thrown {

@@ -1,0 +1,106 @@
+// What a guest's data may do to the host's event loop and heap.
+import { describe, expect, test } from 'vitest';
+import heavy from '../cases/heavy.mjs';
+import { errorOf, executeCoreCode, isolation, output, run } from '../support/api.mjs';
+import { backend } from '../support/node.mjs';
+
+const echo = (value) => value;
+
+/** Gives the action's result, and the longest time that the event loop went without turning. */
+async function watched(action) {
+  let last = performance.now();
+  let longest = 0;
+  const timer = setInterval(() => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+  }, 1);
+  const result = await action();
+  clearInterval(timer);
+  return { result, longestMs: Math.max(longest, performance.now() - last) };
+}
+
+// The benchmark holds these to 50 ms. This ceiling leaves room for a busy machine, and is below what one go would take.
+const CEILING_MS = 300;
+
+test.each(heavy)('$name does not block the event loop', { retry: 2 }, async ({ body, kind }) => {
+  const code = `export default async () => { ${body} }`;
+  const outcome = () =>
+    executeCoreCode({ code }, { hostFunctions: { echo }, echo() {} }).then(
+      () => undefined,
+      (error) => error.kind,
+    );
+  const { result, longestMs } = await watched(outcome);
+  expect(result).toBe(kind);
+  expect(longestMs).toBeLessThan(CEILING_MS);
+});
+
+describe("what would not fit in the host's heap", () => {
+  const bomb = 'Array(1000).fill(Array(10000).fill({}))';
+
+  test('is refused before any of it is made, as an output or as arguments', async () => {
+    const script = `const sandbox = api.createSandbox({ isolation: '${isolation}', hostFunctions: { take() {} } });
+      for (const text of ['return ${bomb}', 'await host.take(${bomb})']) {
+        const { error } = await sandbox.executeCodeNode({ code: 'async function run() {' + text + '}' });
+        console.log(error.kind, error.message.includes('memoryLimitMb is 256'));
+      }`;
+    expect(await backend(script, { flags: ['--max-old-space-size=64'] })).toMatchObject({
+      status: 0,
+      stdout: 'output true\nruntime true\n',
+    });
+  });
+
+  test('is no trouble as JSON text', async () => {
+    expect(await output(`return ${bomb}`, { outputAs: 'json' })).toHaveLength(30_002_001);
+  });
+
+  // Each is refused under a limit just below what it really takes, so the count is never too low.
+  test.each([
+    '{}',
+    '[]',
+    '[1.5, 2.5]',
+    '[1.5, null]',
+    '"some text of a fair length"',
+    '"я я"',
+    '{ a: 1, b: 2.5, c: "ab", d: null, e: true, f: [] }',
+    '{ 1000: 1 }',
+    '{ 7: 1, 500: 2, 900: 3 }',
+    'Object.fromEntries(Array.from({ length: 30 }, (_, n) => ["k" + n, n]))',
+    'Object.fromEntries(Array.from({ length: 200 }, (_, n) => ["k" + n, n]))',
+  ])('is counted in full for %s', async (element) => {
+    const script = `const sandbox = api.createSandbox({ isolation: '${isolation}' });
+      const code = 'function run() { const e = ' + ${JSON.stringify(element)} + ', n = 5e4 / JSON.stringify(e).length | 0; return Array(30).fill(Array(n).fill(e)) }';
+      const used = () => (gc(), process.memoryUsage().heapUsed);
+      await sandbox.executeCodeNode({ code: 'function run() { return Array(1e4).fill({ a: ["b"] }) }' });
+      const before = used(), kept = await sandbox.executeCodeNode({ code }), takenMb = (used() - before) / 2 ** 20;
+      const { error } = await sandbox.executeCodeNode({ code, memoryLimitMb: Math.max(1, 0.9 * takenMb) });
+      console.log(kept.ok, ['output', 'memory'].includes(error?.kind))`;
+    expect(await backend(script, { flags: ['--expose-gc'] })).toMatchObject({ stdout: 'true true\n' });
+  });
+});
+
+test('large calls start in order, and before the run is settled', async () => {
+  const seen = [];
+  const hostFunctions = { note: (name) => void seen.push(name) };
+  await output('host.note("large", Array(3e5).fill({ a: 1 })); host.note("small")', { hostFunctions });
+  expect(seen).toEqual(['large', 'small']);
+});
+
+describe('inputs that are certain to be too large are refused without being read to the end', () => {
+  const trap = { toJSON: () => expect.unreachable() };
+  const trapped = (target) => Object.defineProperty(target, 'trap', { value: trap, enumerable: true });
+
+  test.each([
+    ['a Uint8Array', () => trapped(new Uint8Array(8e6))],
+    ['a Buffer', () => [Buffer.alloc(2e7), trap]],
+    ['a sparse array', () => Object.assign(Array(1e9), [trap])],
+    ['repeated text', () => [...Array(40).fill('x'.repeat(1e6)), trap]],
+    ['repeated keys', () => [...Array(4e5).fill({ ['k'.repeat(1000)]: 1 }), trap]],
+  ])('%s', { retry: 2 }, async (_, make) => {
+    const value = make();
+    for (const request of [{ inputs: value }, { globals: { value } }]) {
+      const { result, longestMs } = await watched(() => errorOf(run('', request)));
+      expect(result).toMatchObject({ kind: 'input', message: expect.stringContaining('maxInputBytes') });
+      expect(longestMs).toBeLessThan(CEILING_MS);
+    }
+  });
+});
