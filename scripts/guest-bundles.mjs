@@ -40,7 +40,7 @@ const NOT_FOR_AXIOS = ['window', 'document', 'navigator', 'XMLHttpRequest', 'set
 
 /**
  * These packages get Node's globals from us. What they look for beyond those must not be found in the guest's variables.
- * @type {Record<string, import('esbuild').BuildOptions>}
+ * @type {Record<string, { inject: string[], define?: Record<string, string> }>}
  */
 const ENVIRONMENTS = {
   inspect: {

@@ -81,7 +81,7 @@ test.each(BOTH_WAYS)('signatures, %s', async (_, signer, verifier) => {
       const bytes = Buffer.from(signature, 'base64');
       const check = (text, given) =>
         hash && !way ? createVerify(hash).update(text).verify(key, given) : verify(hash, Buffer.from(text), key, given);
-      return [check(message, bytes), check(`${message}.`, bytes), check(message, Buffer.from(bytes).reverse())];
+      return [check(message, bytes), check(`${message}.`, bytes), check(message, bytes.toReversed())];
     },
     items.map((item, index) => ({ ...item, signature: signatures[index] })),
   );

@@ -89,7 +89,7 @@ export class Request extends Body {
   }
 
   clone(): Request {
-    return new Request(this, { body: peek(this) });
+    return new Request(this, { method: this.#method, body: peek(this) });
   }
 
   static {

@@ -39,9 +39,9 @@ function uint8(name: string, value: unknown): Uint8Array {
 /** The bytes from `start` to `end`, which are held within the buffer. */
 function range(bytes: Uint8Array, start = 0, end = Infinity): Uint8Array {
   if (start === 0 && end >= bytes.length) return bytes;
-  const from = Math.min(Math.max(Math.trunc(start) || 0, 0), bytes.length);
-  const to = Math.min(Math.max(Math.trunc(end) || 0, from), bytes.length);
-  return new Uint8Array(bytes.buffer, bytes.byteOffset + from, to - from);
+  const first = Math.min(Math.max(Math.trunc(start) || 0, 0), bytes.length);
+  const to = Math.min(Math.max(Math.trunc(end) || 0, first), bytes.length);
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + first, to - first);
 }
 
 /** Puts `shortcut` before a method. It gives `undefined` to leave the call to the package. */
