@@ -86,6 +86,8 @@ export interface RunOptions extends Partial<Limits> {
   now?: Date | number;
   /** Makes `Math.random` and `uuid` repeat. It never affects `crypto`. */
   seed?: number;
+  /** With `false`, hot functions are not compiled to machine code. Default `true`. */
+  jit?: boolean;
   /** Functions that the guest calls as `await host.name(...)`. */
   hostFunctions?: Record<string, HostFunction>;
   /** Gives the guest `require` and `import`, for these modules and the sandbox's libraries. */

@@ -8,6 +8,7 @@ mod engine;
 mod error;
 mod execute;
 mod guest;
+mod jit;
 mod limits;
 #[allow(clippy::disallowed_types, reason = "it never runs inside a slot")]
 mod port;

@@ -1,6 +1,8 @@
 /* The engine's translation unit. Our own files follow the engine's source, since they need its private structures and
    static functions. A patch that calls into one of them declares the function beside the call. */
 
+#include "jit/jit.h"
+
 #include "quickjs.c"
 
 #include "layout.h"
@@ -14,3 +16,5 @@
 #include "text/dates.c"
 #include "text/regexp.c"
 #include "text/short-strings.c"
+
+#include "jit/all.c"

@@ -18,6 +18,7 @@ mod originals;
 mod primitive;
 mod private;
 mod promise;
+pub mod raw;
 mod regexp;
 mod runtime;
 mod script;

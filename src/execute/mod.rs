@@ -10,6 +10,7 @@ mod transfer;
 use crate::engine::{self, Attributes, Deferred, Js, PromiseState, Thrown, Value};
 use crate::error::{Failure, Kind};
 use crate::guest;
+use crate::jit;
 use crate::run::{Boot, Fingerprint, Outcome, Output, Run};
 use crate::source::{self, Form};
 
@@ -39,7 +40,9 @@ fn prepare_image(boot: &Boot) -> Result<(), Failure> {
     engine::boot().map_err(|missing| Failure::new(Kind::Internal, format!("The engine has no {missing}")))?;
     engine::set_stack_limit(boot.run.limits().stack_bytes());
     let internal = |thrown: Thrown| Failure { kind: Kind::Internal, ..thrown.into() };
-    engine::with_session(&boot.run, || guest::install(boot.modules).map_err(internal))?;
+    engine::with_session(&boot.run, || {
+        guest::install(boot.modules).and_then(|()| jit::capture_intrinsics()).map_err(internal)
+    })?;
     // In a new session nothing is remembered of the zone or of randomness, so a library that reads them is noticed.
     engine::with_session(&boot.run, || libraries::add_to_image(boot).map_err(internal))
 }
@@ -63,6 +66,7 @@ fn check(run: &Run) -> Outcome {
 
 fn run_code(run: &Run) -> Outcome {
     transfer::check_input_size(run)?;
+    jit::start(run.settings().jit);
     libraries::insist_on_image(run);
     let script = compile::program(run)?;
     guest::grant(run.settings())?;

@@ -94,6 +94,8 @@ export type Form = 'script' | 'commonjs'
 /** Checks text from a child on another thread, and makes none of its values. */
 export declare function isJson(text: string, isWide: boolean): Promise<boolean>
 
+export type JitMode = 'off' | 'on' | 'exhaustive' | 'speculative'
+
 /** A string has one of the first two, and bytes have the third. */
 export enum JsonEncoding {
   Latin1 = 0,
@@ -273,6 +275,7 @@ export interface Settings {
   hostFunctions?: Array<string>
   modules?: Array<string>
   apis: Array<string>
+  jit: JitMode
 }
 
 /** The version of the package that this binary was built for. */

@@ -46,6 +46,7 @@ const OTHERS: Record<Exclude<keyof RunOptions, keyof Limits>, is.Check> = {
   now: (value, name) =>
     Math.trunc(is.between(-MAX_TIME, MAX_TIME)(types.isDate(value) ? value.getTime() : value, name)),
   seed: is.number(Number.isFinite, 'a finite number'),
+  jit: (value, name) => (typeof value === 'boolean' ? value : is.wrongType(name, 'true or false', value)),
   hostFunctions: is.recordOf(is.callable),
   modules: is.listOf(is.oneOf(...MODULE_NAMES)),
   apis: is.listOf(is.oneOf(...API_NAMES)),

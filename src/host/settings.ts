@@ -6,6 +6,9 @@ import type { HostFunction, HttpOptions, Limits, RunOptions } from './types';
 
 export const DEFAULT_LIMITS: Limits = JSON.parse(addon.defaultLimits());
 
+/** The test suite can have every function compiled at once, in one of two ways. */
+const JIT_MODE = (['exhaustive', 'speculative'] as const).find((mode) => mode === process.env.CODE_NODE_FORCE_JIT);
+
 /** How the code is read, and whether it is only checked. */
 export type Mode = Partial<Pick<Settings, 'form' | 'check'>>;
 
@@ -30,6 +33,7 @@ function settingsOf(options: RunOptions, mode: Mode): GivenSettings {
     modules: options.modules as string[] | undefined,
     apis: options.apis as string[] | undefined,
     hostFunctions: options.hostFunctions && Object.keys(options.hostFunctions).map((name) => name.toWellFormed()),
+    jit: options.jit === false ? 'off' : JIT_MODE,
     outputsJson: undefined,
     hostRegion: undefined,
   };

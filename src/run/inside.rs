@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::link::Link;
 use super::{Fingerprint, Libraries, Library, Logs, Outcome, Payload, Program, Reply, Request, Service, Settings};
+use crate::jit::Pins;
 use crate::limits::Limits;
 use crate::slot::{self, Charge, Guarded, Shared, Stop};
 use crate::source::Grants;
@@ -38,6 +39,7 @@ pub struct Run {
     pub is_boot: bool,
     /// Set when a date first needs it.
     pub zone: Shared<TimeZone>,
+    pub compiled: Pins,
     program: Shared<Arc<Program>>,
     pub(super) link: Arc<Link>,
     pub(super) is_in_top_level: AtomicBool,
@@ -57,6 +59,7 @@ impl Run {
             request,
             is_boot: false,
             zone: Shared::new(),
+            compiled: Pins::default(),
             program: Shared::new(),
             link,
             is_in_top_level: AtomicBool::new(false),

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::Libraries;
 use crate::boundary::{self, Json, Packed, ReadError};
 use crate::engine::Value;
+use crate::jit::JitMode;
 use crate::limits::Limits;
 use crate::source::{Form, Language};
 use crate::text::{Str, Text};
@@ -42,6 +43,7 @@ pub struct Settings {
     pub host_functions: Option<Vec<String>>,
     pub modules: Option<Vec<String>>,
     pub apis: Vec<String>,
+    pub jit: JitMode,
     /// Lets a parent process tell the runs that a crash has hit from those that were only queued.
     #[serde(skip)]
     #[napi(skip_typescript)]

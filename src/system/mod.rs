@@ -2,6 +2,7 @@
 
 mod allowances;
 mod children;
+mod instruction_cache;
 mod libuv;
 #[cfg(target_os = "linux")]
 mod lockdown;
@@ -26,6 +27,7 @@ mod windows;
 
 pub use allowances::allowances;
 pub use children::end_child;
+pub use instruction_cache::flush_instruction_cache;
 #[cfg(target_os = "linux")]
 pub use lockdown::{lock_down, restart_clean};
 pub use node_strings::text_of;

@@ -18,7 +18,7 @@ pub(super) use string::{new_string, units_of};
 /// # Safety
 /// `structure` is live, and has a `T` at `offset`.
 #[inline]
-pub(super) unsafe fn field<T>(structure: *mut c_void, offset: usize) -> *mut T {
+pub unsafe fn field<T>(structure: *mut c_void, offset: usize) -> *mut T {
     // SAFETY: passed on to the caller.
     unsafe { structure.byte_add(offset).cast() }
 }
@@ -26,7 +26,7 @@ pub(super) unsafe fn field<T>(structure: *mut c_void, offset: usize) -> *mut T {
 /// # Safety
 /// `structure` is live, and has this bit field.
 #[inline]
-pub(super) unsafe fn bit_field(structure: *mut c_void, bits: Bits) -> u32 {
+pub unsafe fn bit_field(structure: *mut c_void, bits: Bits) -> u32 {
     // SAFETY: passed on to the caller.
     bits.of(unsafe { *field(structure, bits.offset) })
 }
@@ -139,7 +139,7 @@ impl Value {
 /// # Safety
 /// `raw` points at a live JavaScript value, which stays there while the result is used.
 #[inline]
-pub(super) unsafe fn borrowed<'a>(raw: *const qjs::JSValue) -> &'a Value {
+pub unsafe fn borrowed<'a>(raw: *const qjs::JSValue) -> &'a Value {
     // SAFETY: `Value` is a transparent wrapper.
     unsafe { &*raw.cast() }
 }

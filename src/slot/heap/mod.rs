@@ -191,7 +191,8 @@ impl Heap {
         self.pages.needed_bytes()
     }
 
-    pub(super) fn budget(&self) -> usize {
+    /// The most that all runs may hold together.
+    pub fn budget(&self) -> usize {
         self.pages.budget.get()
     }
 

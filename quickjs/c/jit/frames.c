@@ -1,0 +1,145 @@
+/* Passes calls and frames between the interpreter and compiled code. */
+
+const JSValue jit_undefined = { .tag = JS_TAG_UNDEFINED };
+
+void jit_start(JSContext *ctx, const JitHooks *hooks, int32_t threshold)
+{
+    ctx->jit.hooks = hooks;
+    ctx->jit.threshold = threshold;
+}
+
+static inline bool jit_is_compiled(JSValueConst function)
+{
+    if (JS_VALUE_GET_TAG(function) != JS_TAG_OBJECT)
+        return false;
+    JSObject *p = JS_VALUE_GET_OBJ(function);
+    return p->class_id == JS_CLASS_BYTECODE_FUNCTION && p->u.func.function_bytecode->jit.entry;
+}
+
+static inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
+                                int argc, JSValueConst *argv)
+{
+    JitCall call;
+    call.function = JS_VALUE_GET_OBJ(function);
+    call.this_value = &this_value;
+    call.new_target = JS_IsUndefined(new_target) ? NULL : &new_target;
+    call.argv = argv;
+    call.argc = argc;
+    call.search_end = 0;
+    call.function->u.func.function_bytecode->jit.entry(ctx, &call);
+    return call.result;
+}
+
+/* Calls an array method's callback with the element, its index and the array in `argv`. For as long as the result is
+   `passed_result`, which the method would do nothing about, compiled code may itself go on to the next element below
+   `end`. It then replaces the first two arguments, so the caller must own the element through `argv`. */
+static inline JSValue jit_search(JSContext *ctx, JSValueConst callback, JSValueConst this_value, JSValue *argv,
+                                 int64_t *index, int64_t end, bool passed_result)
+{
+    if (end == 0 || end > INT32_MAX || !object_of_class(argv[2], JS_CLASS_ARRAY) || !jit_is_compiled(callback))
+        return JS_Call(ctx, callback, this_value, 3, argv);
+    JitCall call = { .function = JS_VALUE_GET_OBJ(callback), .this_value = &this_value, .argv = argv, .argc = 3,
+                     .search_end = end, .passed_result = passed_result };
+    call.function->u.func.function_bytecode->jit.entry(ctx, &call);
+    *index = JS_VALUE_GET_INT(argv[1]);
+    return call.result;
+}
+
+/* While the compiler is off, the count starts again and takes as long as it can. */
+static bool jit_is_on(JSContext *ctx, JSFunctionBytecode *b, JitWay way)
+{
+    if (!ctx->jit.hooks) {
+        ctx->jit.threshold = INT32_MAX;
+        b->jit.heat[way] = 0;
+    }
+    return ctx->jit.hooks != NULL;
+}
+
+static no_inline JitAction jit_on_call(JSContext *ctx, JSFunctionBytecode *b)
+{
+    return jit_is_on(ctx, b, JIT_CALL) ? ctx->jit.hooks->on_call(b) : JIT_INTERPRET;
+}
+
+/* May run the current frame on in compiled code, and says where that stopped. */
+static no_inline JitPosition jit_on_resume(JSContext *ctx, JSValueConst this_value, JSValueConst new_target, int argc,
+                                           JSValueConst *argv, uint8_t *pc, JSValue *sp)
+{
+    JitCall call;
+    call.function = JS_VALUE_GET_OBJ(ctx->rt->current_stack_frame->cur_func);
+    call.this_value = &this_value;
+    call.new_target = JS_IsUndefined(new_target) ? NULL : &new_target;
+    call.argv = argv;
+    call.argc = argc;
+    call.action = JIT_INTERPRET;
+    call.pc = pc;
+    call.sp = sp;
+    JSFunctionBytecode *b = call.function->u.func.function_bytecode;
+    if (jit_is_on(ctx, b, JIT_RESUME))
+        ctx->jit.hooks->on_resume(b, &call);
+    return (JitPosition){ call.pc, call.sp, call.action };
+}
+
+static inline JSValue jit_interpret(JSContext *ctx, JitCall *call)
+{
+    JSValue new_target = call->new_target ? *call->new_target : JS_UNDEFINED;
+    return JS_CallInternal(ctx, JS_MKPTR(JS_TAG_INT, call), *call->this_value, new_target, call->argc, call->argv,
+                           JS_CALL_FLAG_JIT);
+}
+
+/* The functions from here on are called by compiled code. */
+
+/* Has the interpreter run the instruction at `pc`. If that throws, `call` says where it left the frame. */
+int64_t jit_step(JSContext *ctx, JitCall *call, uint8_t *pc, JSValue *sp)
+{
+    call->action = JIT_STEP;
+    call->pc = pc;
+    call->sp = sp;
+    return JS_IsException(jit_interpret(ctx, call));
+}
+
+/* Has the interpreter finish the call, and release its frame. */
+void jit_hand_over(JSContext *ctx, JitCall *call, JSValue *first_owned)
+{
+    call->first_owned = first_owned;
+    call->result = jit_interpret(ctx, call);
+}
+
+/* Calls an object that is not a compiled function. */
+void jit_call_other(JSContext *ctx, JitCall *call)
+{
+    JSValue function = JS_MKPTR(JS_TAG_OBJECT, call->function);
+    if (call->function->class_id == JS_CLASS_C_FUNCTION)
+        call->result = js_call_c_function(ctx, function, *call->this_value, call->argc, call->argv, 0);
+    else
+        call->result = JS_Call(ctx, function, *call->this_value, call->argc, call->argv);
+}
+
+void jit_overflow(JSContext *ctx, JitCall *call)
+{
+    call->result = JS_ThrowStackOverflow(ctx);
+}
+
+void jit_poll(JSContext *ctx)
+{
+    /* Our interrupt handler never asks the engine to throw. */
+    if (__js_poll_interrupts(ctx))
+        abort();
+}
+
+/* A closure of the function in the frame's pool of constants. */
+JSObject *jit_new_closure(JSContext *ctx, JSStackFrame *frame, int64_t constant)
+{
+    JSObject *parent = JS_VALUE_GET_OBJ(frame->cur_func);
+    JSValue code = js_dup(parent->u.func.function_bytecode->cpool[constant]);
+    return JS_VALUE_GET_OBJ(js_closure(ctx, code, parent->u.func.var_refs, frame));
+}
+
+void jit_close_variables(JSContext *ctx, JSStackFrame *frame)
+{
+    close_var_refs(ctx->rt, frame);
+}
+
+void jit_close_variable(JSContext *ctx, JSStackFrame *frame, int64_t index)
+{
+    close_lexical_var(ctx, JS_VALUE_GET_OBJ(frame->cur_func)->u.func.function_bytecode, frame, index);
+}

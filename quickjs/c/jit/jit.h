@@ -1,0 +1,94 @@
+/* What the engine keeps for the compiler in src/jit, and the functions that its patches call. */
+
+#include "quickjs.h"
+
+/* What the interpreter is to do with a frame. */
+typedef enum JitAction {
+    JIT_INTERPRET,
+    JIT_WATCH, /* interpret, and report each instruction */
+    JIT_THROW, /* handle the pending exception */
+    JIT_STEP,  /* run one instruction for compiled code, and return */
+} JitAction;
+
+/* The two ways into a function: a call, and going on with a frame, at a loop's turn or after a suspension. */
+typedef enum JitWay {
+    JIT_CALL,
+    JIT_RESUME,
+} JitWay;
+
+/* One call of a function. The caller keeps the values alive, and the callee does not change them. */
+typedef struct JitCall {
+    JSValue result;
+    JSObject *function;
+    const JSValue *this_value;
+    const JSValue *new_target; /* NULL unless it is called with `new` */
+    JSValue *argv;
+    int argc;
+    /* Zero, but for a search: then the callee may go on to the elements below this index (see jit_search). */
+    int32_t search_end;
+    int32_t passed_result;
+
+    /* These are set only when the frame passes between compiled code and the interpreter. */
+    JitAction action;
+    uint32_t entrance; /* at which of its headers code that resumes is entered */
+    uint8_t *pc;
+    JSValue *sp;
+    JSValue *first_owned; /* the frame releases the values from here to `sp` */
+} JitCall;
+
+typedef void JitEntry(JSContext *ctx, JitCall *call);
+
+/* How many prototypes a site can remember. */
+enum { JIT_MAX_DEPTH = 3 };
+
+/* What one instruction of compiled code needs to know about this heap. */
+typedef struct JitSite {
+    uint64_t shape_ids[JIT_MAX_DEPTH + 1]; /* of an object and its prototypes, up to the one with the property */
+    uint64_t constant;                     /* a value's payload, or the shape of an object literal */
+    uint32_t offset;                       /* of the property, in bytes */
+    JSAtom atom;
+} JitSite;
+
+/* Part of each function's bytecode. It starts as zeroes. */
+typedef struct JitFunction {
+    JitEntry *entry;   /* compiled code for a call */
+    JitSite *sites[2]; /* by JitWay */
+    int32_t heat[2];   /* by JitWay: counts up to the threshold, where a hook is called */
+    void *link;        /* the hooks' own */
+} JitFunction;
+
+struct JSFunctionBytecode;
+
+typedef struct JitHooks {
+    JitAction (*on_call)(struct JSFunctionBytecode *b);
+    void (*on_resume)(struct JSFunctionBytecode *b, JitCall *call);
+    void (*on_instruction)(struct JSFunctionBytecode *b, const uint8_t *pc, const JSValue *sp);
+    void (*on_free)(void *link);
+} JitHooks;
+
+/* Part of the context. It starts as zeroes. */
+typedef struct JitContext {
+    const JitHooks *hooks; /* NULL while the compiler is off */
+    int32_t threshold;
+    uint64_t last_shape_id;
+} JitContext;
+
+/* The flag with which JS_CallInternal takes over the current frame. Its `func_obj` then points at a JitCall. */
+#define JS_CALL_FLAG_JIT (1 << 3)
+
+#define JIT_IS_DUE(ctx, b, way) unlikely(++(b)->jit.heat[way] >= (ctx)->jit.threshold)
+
+typedef struct JitPosition {
+    uint8_t *pc;
+    JSValue *sp;
+    JitAction action;
+} JitPosition;
+
+static inline bool jit_is_compiled(JSValueConst function);
+static inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
+                                int argc, JSValueConst *argv);
+static inline JSValue jit_search(JSContext *ctx, JSValueConst callback, JSValueConst this_value, JSValue *argv,
+                                 int64_t *index, int64_t end, bool passed_result);
+static JitAction jit_on_call(JSContext *ctx, struct JSFunctionBytecode *b);
+static JitPosition jit_on_resume(JSContext *ctx, JSValueConst this_value, JSValueConst new_target, int argc,
+                                 JSValueConst *argv, uint8_t *pc, JSValue *sp);

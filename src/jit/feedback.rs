@@ -1,0 +1,92 @@
+//! What the interpreter has seen at each instruction. It only guides the compiler: compiled code checks all of it.
+
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+
+use super::types::Types;
+
+/// Operands are counted from the top of the stack.
+pub const WATCHED_OPERANDS: usize = 3;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Seen {
+    /// For an instruction that updates a local, the last is that local.
+    pub operands: [Types; WATCHED_OPERANDS],
+    pub result: Types,
+    /// A bit for each kind that occurred: a property's depth, an indexed object's class, or a callee.
+    pub kinds: u64,
+    pub is_reached: bool,
+    /// Something happened here that the instruction's fast path does not cover.
+    pub is_irregular: bool,
+}
+
+/// The kinds of a property, past its depths.
+pub const TYPED_LENGTH: u32 = 8;
+/// Of an indexed string, or of the receiver of `charAt`. It is past the classes and the intrinsics that have fast paths.
+pub const WIDE_STRING: u32 = 61;
+/// The kinds of a callee, past the intrinsics.
+pub const SCRIPT_FUNCTION: u32 = 62;
+pub const OTHER_CALLEE: u32 = 63;
+
+impl Seen {
+    pub fn has_kind(&self, kind: u32) -> bool {
+        self.kinds >> kind & 1 == 1
+    }
+
+    pub fn first_kind(&self) -> Option<u32> {
+        (self.kinds != 0).then(|| self.kinds.trailing_zeros())
+    }
+}
+
+const REACHED: u32 = 1;
+const IRREGULAR: u32 = 2;
+
+/// A [`Seen`] that runs on any thread add to, without a lock, since they can be dropped at any instruction.
+#[derive(Default)]
+pub struct Feedback {
+    operands: [AtomicU32; WATCHED_OPERANDS],
+    result: AtomicU32,
+    kinds: AtomicU64,
+    flags: AtomicU32,
+}
+
+/// Nearly always there is nothing new, and reading is much cheaper than an atomic write.
+fn add_bits(bits: &AtomicU32, more: u32) {
+    if bits.load(Relaxed) & more != more {
+        bits.fetch_or(more, Relaxed);
+    }
+}
+
+impl Feedback {
+    pub fn reach(&self) {
+        add_bits(&self.flags, REACHED);
+    }
+
+    pub fn add_irregularity(&self) {
+        add_bits(&self.flags, IRREGULAR);
+    }
+
+    pub fn add_operand(&self, index: usize, types: Types) {
+        add_bits(&self.operands[index], types.0);
+    }
+
+    pub fn add_result(&self, types: Types) {
+        add_bits(&self.result, types.0);
+    }
+
+    pub fn add_kind(&self, kind: u32) {
+        if self.kinds.load(Relaxed) >> kind & 1 == 0 {
+            self.kinds.fetch_or(1 << kind, Relaxed);
+        }
+    }
+
+    pub fn seen(&self) -> Seen {
+        let flags = self.flags.load(Relaxed);
+        Seen {
+            operands: self.operands.each_ref().map(|types| Types(types.load(Relaxed))),
+            result: Types(self.result.load(Relaxed)),
+            kinds: self.kinds.load(Relaxed),
+            is_reached: flags & REACHED != 0,
+            is_irregular: flags & IRREGULAR != 0,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! What is kept of a function from run to run: how hot it is, its feedback, and its code.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
+
+use super::JitMode;
+use super::bytecode::{Bytecode, Instruction, decode};
+use super::cache::Weight;
+use super::code::{Code, Way};
+use super::feedback::Feedback;
+use super::translate::{FrameTypes, Source};
+use super::types::Types;
+use crate::slot::{Guarded, Shared};
+
+/// How often a function's code is made for one way in. The last is exhaustive, so it never misses.
+const MAX_VERSIONS: usize = 16;
+
+pub struct Function {
+    pub bytecode: Bytecode,
+    /// Made when the function turns hot. `None` if it cannot be compiled.
+    profile: Shared<Option<Profile>>,
+    tiers: [Tier; 2],
+    pub weight: Weight,
+}
+
+pub struct Profile {
+    pub instructions: Vec<Instruction>,
+    pub feedback: Vec<Feedback>,
+    /// The frames that were seen where the function could be resumed.
+    resumed: Guarded<FrameTypes>,
+}
+
+/// The state of one way into a function.
+#[derive(Default)]
+pub struct Tier {
+    /// About how many bytes of bytecode have been interpreted.
+    pub heat: AtomicUsize,
+    /// How many calls or turns have been watched or have missed since the last code was made.
+    pub samples: AtomicU32,
+    /// It is waiting for the compiler, or will never be compiled again.
+    pub is_closed: AtomicBool,
+    /// Earlier versions stay, since a run may still be in one.
+    #[expect(clippy::disallowed_types, reason = "one is set only outside, and reading takes no lock")]
+    versions: [std::sync::OnceLock<Box<Code>>; MAX_VERSIONS],
+    version_count: AtomicUsize,
+}
+
+impl Tier {
+    /// True for the one caller who may now compile it.
+    pub fn close(&self) -> bool {
+        !self.is_closed.swap(true, Ordering::Acquire)
+    }
+
+    pub fn version_count(&self) -> usize {
+        self.version_count.load(Ordering::Acquire)
+    }
+
+    pub fn latest(&self) -> Option<&Code> {
+        self.versions[self.version_count().checked_sub(1)?].get().map(Box::as_ref)
+    }
+}
+
+impl Profile {
+    /// The index of the instruction that starts at `pc`.
+    pub fn index_of(&self, pc: usize) -> usize {
+        self.instructions.partition_point(|instruction| (instruction.pc as usize) < pc)
+    }
+
+    pub fn add_resumed_frame(&self, index: usize, frame: &[Types]) {
+        self.resumed.with(|resumed| {
+            let known = resumed.entry(index).or_insert_with(|| frame.to_vec());
+            known.iter_mut().zip(frame).for_each(|(types, &more)| *types |= more);
+        });
+    }
+}
+
+impl Function {
+    pub fn new(bytecode: Bytecode, weight: Weight) -> Self {
+        Self { bytecode, profile: Shared::new(), tiers: Default::default(), weight }
+    }
+
+    pub fn tier(&self, way: Way) -> &Tier {
+        &self.tiers[way as usize]
+    }
+
+    pub fn profile(&self) -> Option<&Profile> {
+        let make = || {
+            let instructions = decode(&self.bytecode)?;
+            let bytes = instructions.len() * (size_of::<Instruction>() + size_of::<Feedback>());
+            let feedback = instructions.iter().map(|_| Feedback::default()).collect();
+            self.weight.add(bytes).then(|| Profile { instructions, feedback, resumed: Guarded::default() })
+        };
+        self.profile.get_or_make_outside(make).as_ref()
+    }
+
+    /// Makes the next version. If that fails, the tier stays closed. For whoever has closed the tier.
+    pub fn compile(&self, way: Way, mode: JitMode) -> Option<()> {
+        let (tier, profile) = (self.tier(way), self.profile()?);
+        if let Some(latest) = tier.latest() {
+            // A miss that taught nothing would only happen again.
+            for exit in latest.plan.exits.iter().filter(|exit| exit.has_missed.load(Ordering::Relaxed)) {
+                let feedback = &profile.feedback[exit.instruction];
+                if feedback.seen() == latest.feedback[exit.instruction] {
+                    feedback.reach();
+                    feedback.add_irregularity();
+                }
+            }
+        }
+        let version = tier.version_count();
+        let is_last = version == MAX_VERSIONS - 1;
+        let source = Source {
+            bytecode: &self.bytecode,
+            instructions: &profile.instructions,
+            feedback: &profile.feedback.iter().map(Feedback::seen).collect::<Vec<_>>(),
+            way,
+            is_exhaustive: is_last || mode == JitMode::Exhaustive,
+            is_leaf: way == Way::Call,
+        };
+        let resumed = if way == Way::Resume { profile.resumed.lock().clone() } else { FrameTypes::new() };
+        let code = Code::compile(source, resumed, mode).filter(|code| self.weight.add(code.bytes()))?;
+        tier.versions[version].get_or_init(|| Box::new(code));
+        tier.samples.store(0, Ordering::Relaxed);
+        tier.version_count.store(version + 1, Ordering::Release);
+        tier.is_closed.store(is_last, Ordering::Release);
+        Some(())
+    }
+}

@@ -1,0 +1,46 @@
+//! Compiles hot functions to machine code. docs/compiler.md describes how, and why it is safe.
+//!
+//! | module | where it runs | its job |
+//! | --- | --- | --- |
+//! | `runtime` | inside a slot | the engine's hooks: counting, watching, linking, entering and leaving code |
+//! | `function`, `feedback`, `cache` | shared | what is kept of a function from run to run |
+//! | `queue`, `code` | the compiler's thread | taking turns, and making executable memory |
+//! | `bytecode`, `translate` | the compiler's thread | from a copy of the bytecode to Cranelift's IR |
+
+mod bytecode;
+mod cache;
+mod code;
+mod feedback;
+mod function;
+mod intrinsic;
+mod limits;
+mod queue;
+#[allow(unsafe_code)]
+mod runtime;
+mod translate;
+mod types;
+
+use napi_derive::napi;
+use serde::Deserialize;
+
+pub use cache::Pins;
+pub use runtime::{capture_intrinsics, start};
+
+#[napi(string_enum = "lowercase")]
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum JitMode {
+    Off,
+    #[default]
+    On,
+    /// For testing: each function is compiled whole before its first call, and the run waits for that.
+    Exhaustive,
+    /// For testing: each function is compiled after one watched call or turn, and again whenever it misses.
+    Speculative,
+}
+
+impl JitMode {
+    fn is_forced(self) -> bool {
+        matches!(self, Self::Exhaustive | Self::Speculative)
+    }
+}

@@ -1,0 +1,58 @@
+//! The C functions in quickjs/c/jit. Compiled code calls most of them, and only needs their addresses.
+
+use std::ffi::c_void;
+
+use quickjs::{JSAtom, JSContext, JSValue};
+
+type Pointer = *mut c_void;
+
+unsafe extern "C" {
+    static jit_undefined: JSValue;
+
+    pub fn jit_step(context: Pointer, call: Pointer, pc: Pointer, stack_pointer: Pointer) -> i64;
+    pub fn jit_hand_over(context: Pointer, call: Pointer, first_owned: Pointer);
+    pub fn jit_call_other(context: Pointer, call: Pointer);
+    pub fn jit_overflow(context: Pointer, call: Pointer);
+    pub fn jit_poll(context: Pointer);
+    pub fn jit_new_closure(context: Pointer, frame: Pointer, constant: i64) -> Pointer;
+    pub fn jit_close_variables(context: Pointer, frame: Pointer);
+    pub fn jit_close_variable(context: Pointer, frame: Pointer, index: i64);
+
+    pub fn jit_find_property(context: Pointer, site: Pointer, object: Pointer, access: i64, depth: i64) -> Pointer;
+    pub fn jit_find_or_add_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;
+    pub fn jit_find_keyed(context: Pointer, site: Pointer, object: Pointer, key: Pointer, access: i64) -> Pointer;
+    pub fn jit_find_global(context: Pointer, site: Pointer, access: i64, depth: i64) -> Pointer;
+    pub fn jit_new_literal(context: Pointer, site: Pointer, count: i64) -> Pointer;
+    pub fn jit_new_array(context: Pointer, elements: Pointer, count: i64) -> Pointer;
+    pub fn jit_append_element(context: Pointer, array: Pointer, index: i64) -> Pointer;
+
+    pub fn jit_free(context: Pointer, tag: i64, payload: u64);
+    pub fn jit_release_all(context: Pointer, values: Pointer, count: i64);
+    pub fn jit_is_truthy(context: Pointer, tag: i64, payload: u64) -> i64;
+    pub fn jit_is_function(context: Pointer, tag: i64, payload: u64) -> i64;
+    pub fn jit_type_name(context: Pointer, tag: i64, payload: u64) -> Pointer;
+    pub fn jit_strictly_equal(context: Pointer, left_tag: i64, left: u64, right_tag: i64, right: u64) -> i64;
+    pub fn jit_strings_equal(left: Pointer, right: Pointer) -> i64;
+    pub fn jit_compare_strings(left: Pointer, right: Pointer) -> i64;
+    pub fn jit_concatenate(context: Pointer, left: Pointer, right: Pointer) -> Pointer;
+    pub fn jit_new_character(context: Pointer, unit: i64) -> Pointer;
+    pub fn engine_string_units(string: Pointer) -> *const u8;
+    pub fn jit_to_int32(context: Pointer, number: f64) -> i64;
+    pub fn jit_power(base: f64, exponent: f64) -> f64;
+    pub fn jit_round(number: f64) -> f64;
+    pub fn jit_remainder(dividend: f64, divisor: f64) -> f64;
+
+    // The hooks call these themselves.
+    pub(super) fn jit_start(context: *mut JSContext, hooks: *const super::Hooks, threshold: i32);
+    pub(super) safe fn jit_opcode(number: u8) -> super::snapshot::OpcodeFacts;
+    pub(super) fn jit_atom_kind(context: *mut JSContext, atom: JSAtom) -> u32;
+    pub(super) fn jit_property_depth(context: *mut JSContext, value: JSValue, atom: JSAtom) -> i32;
+    pub(super) fn jit_forget_key(context: *mut JSContext, key: u64, atom: JSAtom);
+    pub(super) fn jit_forget_literal(context: *mut JSContext, shape: u64);
+    pub(super) fn jit_global_depth(context: *mut JSContext, atom: JSAtom) -> i32;
+}
+
+/// An `undefined` that is always there to point at.
+pub fn undefined() -> *const JSValue {
+    &raw const jit_undefined
+}

@@ -1,0 +1,87 @@
+//! Notes what an instruction is about to work on.
+
+use quickjs as qjs;
+use quickjs::layout as c;
+
+use super::link::Link;
+use super::snapshot::RawBytecode;
+use super::{RawFrame, helpers, intrinsic_value};
+use crate::engine::Value;
+use crate::engine::raw::{bit_field, borrowed, class_id, context};
+use crate::jit::bytecode::{Instruction, Op};
+use crate::jit::feedback::{Feedback, OTHER_CALLEE, SCRIPT_FUNCTION, TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING};
+use crate::jit::intrinsic::Intrinsic;
+use crate::jit::types::Types;
+
+pub fn types_of(value: &qjs::JSValue) -> Types {
+    Types::of(value.tag as i32)
+}
+
+pub fn watch(function: RawBytecode, link: &Link, pc: usize, frame: &RawFrame) -> Option<()> {
+    let profile = link.function.profile()?;
+    let index = profile.index_of(pc);
+    let (instruction, feedback) = (&profile.instructions[index], &profile.feedback[index]);
+    if let Some(previous) = link.last_watched.replace(Some(index)).filter(|previous| previous + 1 == index)
+        && let Some(result) = frame.operands.last()
+    {
+        profile.feedback[previous].add_result(types_of(result));
+    }
+    feedback.reach();
+    let popped = &frame.operands[frame.operands.len().saturating_sub(instruction.pops)..];
+    for (depth, operand) in popped.iter().rev().take(WATCHED_OPERANDS).enumerate() {
+        feedback.add_operand(depth, types_of(operand));
+    }
+    if let Op::Update(local, _) = instruction.op {
+        feedback.add_operand(WATCHED_OPERANDS - 1, types_of(&frame.variables[local - frame.arguments.len()]));
+    }
+    add_kind(function, instruction, popped, feedback);
+    Some(())
+}
+
+fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSValue], feedback: &Feedback) {
+    // SAFETY: the frame keeps its operands alive.
+    let operand = |index: usize| unsafe { borrowed(&popped[index]) };
+    let atom = || function.atom_at(instruction.pc as usize + 1);
+    let is_indexed = matches!(instruction.op, Op::GetElement | Op::Call { has_receiver: true, .. });
+    if is_indexed && is_wide_string(operand(0)) {
+        feedback.add_kind(WIDE_STRING);
+    }
+    let kind = match instruction.op {
+        Op::GetField { is_length: true } if operand(0).is_string() => return,
+        Op::GetField { is_length: true } if is_typed_array(operand(0)) => Some(TYPED_LENGTH),
+        Op::GetField { is_length } => {
+            let atom = if is_length { c::JS_ATOM_length as u32 } else { atom() };
+            // SAFETY: the value and the atom are live, and looking runs no guest code.
+            u32::try_from(unsafe { helpers::jit_property_depth(context(), popped[0], atom) }).ok()
+        }
+        // SAFETY: as above.
+        Op::GetGlobal | Op::PutGlobal => u32::try_from(unsafe { helpers::jit_global_depth(context(), atom()) }).ok(),
+        Op::GetElement | Op::PutElement | Op::NextOf => {
+            let Some(class) = class_id(operand(0)) else { return };
+            Some(class.cast_unsigned().min(OTHER_CALLEE))
+        }
+        Op::Call { has_receiver, .. } => Some(callee_kind(operand(has_receiver.into()))),
+        _ => return,
+    };
+    match kind {
+        Some(kind) => feedback.add_kind(kind),
+        None => feedback.add_irregularity(),
+    }
+}
+
+fn is_wide_string(value: &Value) -> bool {
+    // SAFETY: a string has this field.
+    value.is_string() && unsafe { bit_field(value.address() as *mut _, c::STRING_IS_WIDE) } == 1
+}
+
+fn is_typed_array(value: &Value) -> bool {
+    class_id(value).is_some_and(|class| (c::JS_CLASS_UINT8C_ARRAY..=c::JS_CLASS_FLOAT64_ARRAY).contains(&class))
+}
+
+fn callee_kind(callee: &Value) -> u32 {
+    if class_id(callee) == Some(c::JS_CLASS_BYTECODE_FUNCTION) {
+        return SCRIPT_FUNCTION;
+    }
+    let is_callee = |&(intrinsic, _): &(Intrinsic, &str)| intrinsic_value(intrinsic).address() == callee.address();
+    Intrinsic::ALL.iter().position(is_callee).map_or(OTHER_CALLEE, |index| index as u32)
+}

@@ -1,0 +1,194 @@
+//! Comparisons, truth and `typeof`.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::{InstBuilder, Value};
+use quickjs::layout as c;
+
+use super::Translator;
+use super::ir::Ir;
+use super::state::{Cell, Keeper};
+use super::value::Loaded;
+use crate::jit::bytecode::Comparison;
+use crate::jit::runtime::helpers;
+use crate::jit::types::Types;
+
+/// For these types the payload is zero exactly when the value is falsy.
+const TRUE_BY_PAYLOAD: Types = Types(Types::INT.0 | Types::BOOL.0 | Types::NULLISH.0);
+
+impl Ir<'_> {
+    fn is_nonzero(&mut self, value: Value) -> Value {
+        self.compare(value, IntCC::NotEqual, 0)
+    }
+
+    fn strings_equal(&mut self, left: Value, right: Value) -> Value {
+        self.first_of(I8, |ir, done| {
+            let (yes, no) = (ir.constant(I8, 1), ir.constant(I8, 0));
+            let are_identical = ir.ins().icmp(IntCC::Equal, left, right);
+            ir.jump_if(are_identical, done, &[yes]);
+            let [left_length, right_length] = [left, right].map(|string| ir.string_length(string));
+            let lengths_differ = ir.ins().icmp(IntCC::NotEqual, left_length, right_length);
+            ir.jump_if(lengths_differ, done, &[no]);
+            // There is one atom for each text.
+            let [left_is_atom, right_is_atom] = [left, right].map(|string| {
+                let kind = ir.masked(string, c::STRING_ATOM_KIND);
+                ir.equals(kind, c::STRING_ATOM_KIND.holding(c::JS_ATOM_TYPE_STRING as u32).cast_signed())
+            });
+            let are_atoms = ir.ins().band(left_is_atom, right_is_atom);
+            ir.jump_if(are_atoms, done, &[no]);
+            let answer = ir.ask(I64, helpers::jit_strings_equal as _, &[left, right]);
+            ir.is_nonzero(answer)
+        })
+    }
+
+    /// The engine's ToBoolean, for values of one of the types that have a short way.
+    fn truthiness_of(&mut self, value: Loaded, types: Types) -> Value {
+        match types {
+            Types::OBJECT => self.constant(I8, 1),
+            Types::STRING => {
+                let string = self.bits(value.payload);
+                let length = self.string_length(string);
+                self.is_nonzero(length)
+            }
+            _ if self.type_of(value.payload) == I8 => value.payload,
+            _ => {
+                let payload = self.convert(value.payload, I32);
+                self.is_nonzero(payload)
+            }
+        }
+    }
+}
+
+impl Translator<'_> {
+    /// Whether the top operand is truthy.
+    pub(super) fn truthiness(&mut self) -> Value {
+        let (value, likely, context) = (self.read(self.top(0)), self.likely(self.top(0)), self.frame.context);
+        let short_ways = [TRUE_BY_PAYLOAD, Types::OBJECT, Types::STRING];
+        if let Some(&types) = short_ways.iter().find(|&&types| value.types.is(types)) {
+            return self.ir.truthiness_of(value, types);
+        }
+        self.ir.first_of(I8, |ir, done| {
+            for types in short_ways.into_iter().filter(|&types| likely.may_be(types)) {
+                let other = ir.block();
+                let applies = ir.is(value, types);
+                ir.guard(applies, other);
+                let answer = ir.truthiness_of(value, types);
+                ir.jump(done, &[answer]);
+                ir.switch_to(other);
+            }
+            let rest = ir.cold_block();
+            ir.jump(rest, &[]);
+            ir.switch_to(rest);
+            let answer = ir.ask_about(helpers::jit_is_truthy as _, context, &[value]);
+            ir.is_nonzero(answer)
+        })
+    }
+
+    pub(super) fn not(&mut self) {
+        let is_truthy = self.truthiness();
+        let is_falsy = self.ir.negation(is_truthy);
+        self.finish_with(Types::BOOL, is_falsy);
+    }
+
+    pub(super) fn is(&mut self, types: Types) {
+        let value = self.read(self.top(0));
+        let answer = self.ir.is(value, types);
+        self.finish_with(Types::BOOL, answer);
+    }
+
+    pub(super) fn type_of(&mut self) {
+        let value = self.read(self.top(0));
+        let name = self.ir.ask_about(helpers::jit_type_name as _, self.frame.context, &[value]);
+        self.finish(Cell::new(Loaded::of(Types::STRING, name), Keeper::Lasting));
+    }
+
+    pub(super) fn type_of_is_function(&mut self) {
+        let value = self.read(self.top(0));
+        let answer = self.ir.ask_about(helpers::jit_is_function as _, self.frame.context, &[value]);
+        let answer = self.ir.is_nonzero(answer);
+        self.finish_with(Types::BOOL, answer);
+    }
+
+    fn compare_numbers(&mut self, of_ints: IntCC, of_floats: FloatCC) -> Value {
+        let cells = [self.top(1), self.top(0)];
+        if self.are_ints(&cells) {
+            let [left, right] = cells.map(|cell| self.int(cell));
+            return self.ir.ins().icmp(of_ints, left, right);
+        }
+        let [left, right] = cells.map(|cell| self.float(cell));
+        self.ir.ins().fcmp(of_floats, left, right)
+    }
+
+    pub(super) fn compare(&mut self, comparison: Comparison) {
+        let (of_ints, of_floats) = match comparison {
+            Comparison::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
+            Comparison::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+            Comparison::Greater => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
+            Comparison::GreaterOrEqual => (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual),
+        };
+        let cells = [self.top(1), self.top(0)];
+        let answer = if self.can_expect(&cells, Types::NUMBER) {
+            self.compare_numbers(of_ints, of_floats)
+        } else if self.can_expect(&cells, Types::STRING) {
+            let strings = cells.map(|cell| self.expect_pointer(cell, Types::STRING));
+            let order = self.ir.ask(I64, helpers::jit_compare_strings as _, &strings);
+            self.ir.compare(order, of_ints, 0)
+        } else {
+            return self.general();
+        };
+        self.finish_with(Types::BOOL, answer);
+    }
+
+    pub(super) fn equal(&mut self, is_strict: bool, is_negated: bool) {
+        let cells = [self.top(1), self.top(0)];
+        let answer = if self.are_likely(&cells, Types::NUMBER) {
+            self.compare_numbers(IntCC::Equal, FloatCC::Equal)
+        } else if self.are_likely(&cells, Types::STRING) {
+            let [left, right] = cells.map(|cell| self.expect_pointer(cell, Types::STRING));
+            if self.characters.contains(&left) && self.characters.contains(&right) {
+                self.ir.ins().icmp(IntCC::Equal, left, right)
+            } else {
+                self.ir.strings_equal(left, right)
+            }
+        } else if is_strict {
+            self.strictly_equal(cells)
+        } else if let Some((_, other)) = self.expect_either(cells, Types::NULLISH) {
+            self.ir.is(other, Types::NULLISH)
+        } else {
+            return self.general();
+        };
+        let answer = if is_negated { self.ir.negation(answer) } else { answer };
+        self.finish_with(Types::BOOL, answer);
+    }
+
+    /// If one of the two is likely to be of the `wanted` types, expects that, and gives it before the other.
+    fn expect_either(&mut self, [left, right]: [usize; 2], wanted: Types) -> Option<(Loaded, Loaded)> {
+        let (one, other) =
+            [(right, left), (left, right)].into_iter().find(|&(one, _)| self.are_likely(&[one], wanted))?;
+        Some((self.expect(one, wanted), self.read(other)))
+    }
+
+    fn strictly_equal(&mut self, cells: [usize; 2]) -> Value {
+        for types in [Types::UNDEFINED, Types::NULL, Types::BOOL, Types::OBJECT, Types::STRING] {
+            let Some((one, other)) = self.expect_either(cells, types) else { continue };
+            let has_same_type = self.ir.is(other, types);
+            if types.is(Types::NULLISH) {
+                return has_same_type;
+            }
+            return self.ir.first_of(I8, |ir, done| {
+                let (type_differs, no) = (ir.negation(has_same_type), ir.constant(I8, 0));
+                ir.jump_if(type_differs, done, &[no]);
+                let [one, other] =
+                    [one, other].map(|value| ir.convert(value.payload, super::value::register_for(types)));
+                if types == Types::STRING {
+                    ir.strings_equal(one, other)
+                } else {
+                    ir.ins().icmp(IntCC::Equal, one, other)
+                }
+            });
+        }
+        let values = cells.map(|cell| self.read(cell));
+        let answer = self.ir.ask_about(helpers::jit_strictly_equal as _, self.frame.context, &values);
+        self.ir.is_nonzero(answer)
+    }
+}

@@ -1,0 +1,277 @@
+//! Elements of arrays, typed arrays and strings. Each index is checked against the count right before it is used.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
+use quickjs::layout as c;
+
+use super::Translator;
+use super::ir::{Address, Ir, at};
+use super::state::{Cell, Keeper};
+use super::value::{Loaded, VALUE_SHIFT};
+use crate::jit::feedback::WIDE_STRING;
+use crate::jit::intrinsic::Intrinsic;
+use crate::jit::runtime::helpers;
+use crate::jit::types::Types;
+
+/// The type of a typed array's elements, and whether they have a sign, for the classes that have a fast path.
+fn typed_element(class: i32) -> Option<(Type, bool)> {
+    Some(match class {
+        c::JS_CLASS_INT8_ARRAY => (I8, true),
+        c::JS_CLASS_UINT8_ARRAY => (I8, false),
+        c::JS_CLASS_INT16_ARRAY => (I16, true),
+        c::JS_CLASS_UINT16_ARRAY => (I16, false),
+        c::JS_CLASS_INT32_ARRAY => (I32, true),
+        c::JS_CLASS_UINT32_ARRAY => (I32, false),
+        c::JS_CLASS_FLOAT32_ARRAY => (F32, true),
+        c::JS_CLASS_FLOAT64_ARRAY => (F64, true),
+        _ => return None,
+    })
+}
+
+impl Ir<'_> {
+    pub fn is_typed_array(&mut self, object: Value) -> Value {
+        let class = self.load(I16, at(object, c::OBJECT_CLASS));
+        let position = self.ins().iadd_imm_s(class, -i64::from(c::JS_CLASS_UINT8C_ARRAY));
+        let last = c::JS_CLASS_FLOAT64_ARRAY - c::JS_CLASS_UINT8C_ARRAY;
+        self.compare(position, IntCC::UnsignedLessThanOrEqual, last.into())
+    }
+
+    /// Whether an array or a typed array has this element. A sparse or detached one has a count of zero.
+    pub fn has_element(&mut self, array: Value, index: Value) -> Value {
+        let count = self.load(I32, at(array, c::OBJECT_ELEMENT_COUNT));
+        self.ins().icmp(IntCC::UnsignedLessThan, index, count)
+    }
+
+    pub fn element_of(&mut self, array: Value, index: Value, shift: u32) -> Address {
+        let elements = self.follow(array, &[c::OBJECT_ELEMENTS]);
+        self.element(elements, index, shift)
+    }
+
+    pub fn string_length(&mut self, string: Value) -> Value {
+        const { assert!(c::STRING_LENGTH.mask & 1 == 1, "the length needs no shift") };
+        self.masked(string, c::STRING_LENGTH)
+    }
+
+    fn string_units(&mut self, string: Value) -> Value {
+        let kind = self.masked(string, c::STRING_KIND);
+        let is = |ir: &mut Ir, wanted: i32| ir.equals(kind, c::STRING_KIND.holding(wanted as u32).cast_signed());
+        self.first_of(I64, |ir, done| {
+            let (is_inline, inline) = (is(ir, c::JS_STRING_KIND_NORMAL), ir.pointer_to(at(string, c::STRING_HEADER)));
+            ir.jump_if(is_inline, done, &[inline]);
+            let in_parent = |ir: &mut Ir, other| {
+                let is_slice = is(ir, c::JS_STRING_KIND_SLICE);
+                ir.guard(is_slice, other);
+                let parent = ir.follow(string, &[c::STRING_HEADER + c::SLICE_PARENT]);
+                let start = ir.load(I32, at(string, c::STRING_HEADER + c::SLICE_START));
+                let units = ir.element(parent, start, 0);
+                ir.pointer_to(units.plus(c::STRING_HEADER))
+            };
+            ir.or_rarely(I64, in_parent, |ir| ir.ask(I64, helpers::engine_string_units as _, &[string]))
+        })
+    }
+}
+
+impl Translator<'_> {
+    /// The class of array that has a fast path here.
+    fn likely_class(&mut self, array: usize, index: usize) -> Option<i32> {
+        let class = if self.seen.is_reached { self.seen.first_kind()? as i32 } else { c::JS_CLASS_ARRAY };
+        let is_known = class == c::JS_CLASS_ARRAY || typed_element(class).is_some();
+        let is_likely =
+            is_known && self.can_expect(&[index], Types::NUMBER) && self.can_expect(&[array], Types::OBJECT);
+        self.has_fallback |= is_likely && self.seen.kinds.count_ones() > 1;
+        is_likely.then_some(class)
+    }
+
+    pub(super) fn expect_class(&mut self, cell: usize, class: i32) -> Value {
+        let object = self.expect_pointer(cell, Types::OBJECT);
+        let has_class = self.ir.has_class(object, class);
+        self.require(has_class);
+        object
+    }
+
+    fn existing_element(&mut self, array: Value, index: Value, shift: u32) -> Address {
+        let exists = self.ir.has_element(array, index);
+        self.require(exists);
+        self.ir.element_of(array, index, shift)
+    }
+
+    pub(super) fn new_array(&mut self) {
+        let elements = self.popped_cells();
+        for cell in elements.clone() {
+            self.own(cell);
+            self.store(cell);
+        }
+        let first = self.ir.pointer_to(self.frame.address_of(elements.start));
+        let arguments = [self.frame.context, first, self.ir.word(elements.len())];
+        let array = self.ir.ask(I64, helpers::jit_new_array as _, &arguments);
+        self.cells.truncate(elements.start);
+        self.cells.push(Cell::owned(Loaded::of(Types::OBJECT, array)));
+    }
+
+    pub(super) fn get_element(&mut self) {
+        let (array, index) = (self.top(1), self.top(0));
+        let Some(class) = self.likely_class(array, index) else {
+            if self.can_expect(&[array], Types::STRING) && self.can_expect(&[index], Types::NUMBER) {
+                let character = self.character(array, index);
+                return self.finish(character);
+            }
+            if self.has_named_key(array, index) {
+                return self.get_keyed();
+            }
+            return self.general();
+        };
+        let (array, index) = (self.expect_class(array, class), self.whole_number(index));
+        let Some((kind, is_signed)) = typed_element(class) else {
+            let place = self.existing_element(array, index, VALUE_SHIFT);
+            return self.finish_reading(place);
+        };
+        let place = self.existing_element(array, index, kind.bytes().ilog2());
+        let element = self.ir.load(kind, place);
+        let (types, payload) = match (kind, is_signed) {
+            (F64, _) => (Types::FLOAT, element),
+            (F32, _) => (Types::FLOAT, self.ir.ins().fpromote(F64, element)),
+            (I32, true) => (Types::INT, element),
+            (I32, false) => return self.finish_unsigned(element),
+            (_, true) => (Types::INT, self.ir.ins().sextend(I32, element)),
+            (_, false) => (Types::INT, self.ir.ins().uextend(I32, element)),
+        };
+        self.finish_with(types, payload);
+    }
+
+    pub(super) fn put_element(&mut self) {
+        let (array, index, value) = (self.top(2), self.top(1), self.top(0));
+        let Some(class) = self.likely_class(array, index) else {
+            return if self.has_named_key(array, index) { self.put_keyed() } else { self.general() };
+        };
+        let typed = typed_element(class);
+        if typed.is_some() && !self.can_expect(&[value], Types::NUMBER) {
+            return self.general();
+        }
+        let (array, index) = (self.expect_class(array, class), self.whole_number(index));
+        let Some((kind, _)) = typed else {
+            let (miss, context) = (self.miss(), self.frame.context);
+            let existing = |ir: &mut Ir, missing| {
+                let exists = ir.has_element(array, index);
+                ir.guard(exists, missing);
+                let place = ir.element_of(array, index, VALUE_SHIFT);
+                ir.pointer_to(place)
+            };
+            let place = self.ir.or_rarely(I64, existing, |ir| ir.appended_element(context, array, index, miss));
+            return self.store_top(at(place, 0), 2);
+        };
+        let number = if kind.is_float() { self.float(value) } else { self.truncated(value) };
+        let buffer = self.ir.follow(array, &[c::OBJECT_TYPED_ARRAY, c::TYPED_ARRAY_BUFFER, c::OBJECT_ARRAY_BUFFER]);
+        let is_immutable = self.ir.load(I8, at(buffer, c::ARRAY_BUFFER_IS_IMMUTABLE));
+        let is_mutable = self.ir.negation(is_immutable);
+        self.require(is_mutable);
+        let place = self.existing_element(array, index, kind.bytes().ilog2());
+        let element = if kind == F32 { self.ir.ins().fdemote(F32, number) } else { self.ir.convert(number, kind) };
+        self.ir.store(place, element);
+        self.replace(3, &[]);
+    }
+
+    /// The unit of a string at an index.
+    pub(super) fn code_unit(&mut self, string: usize, index: usize) -> Value {
+        let (string, index) = (self.expect_pointer(string, Types::STRING), self.whole_number(index));
+        let length = self.ir.string_length(string);
+        let exists = self.ir.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        self.require(exists);
+        let units = self.ir.string_units(string);
+        let is_wide = self.ir.masked(string, c::STRING_IS_WIDE);
+        let unit = |ir: &mut Ir, kind: Type| {
+            let place = ir.element(units, index, kind.bytes().ilog2());
+            let unit = ir.load(kind, place);
+            ir.ins().uextend(I32, unit)
+        };
+        self.ir.first_of(I32, |ir, done| {
+            let wide = ir.block();
+            ir.jump_if(is_wide, wide, &[]);
+            let narrow_unit = unit(ir, I8);
+            ir.jump(done, &[narrow_unit]);
+            ir.switch_to(wide);
+            unit(ir, I16)
+        })
+    }
+
+    /// The same, as a string. The engine keeps one for each Latin-1 character, and makes the others.
+    pub(super) fn character(&mut self, string: usize, index: usize) -> Cell {
+        let (unit, context) = (self.code_unit(string, index), self.frame.context);
+        let kept = |ir: &mut Ir, other| {
+            let is_latin1 = ir.compare(unit, IntCC::UnsignedLessThanOrEqual, u8::MAX.into());
+            ir.guard(is_latin1, other);
+            let runtime = ir.follow(context, &[c::CONTEXT_RUNTIME]);
+            let entry = ir.element(runtime, unit, size_of::<usize>().ilog2());
+            ir.load_value(entry.plus(c::RUNTIME_CHARACTERS), Types::STRING)
+        };
+        if !self.seen.has_kind(WIDE_STRING) {
+            let miss = self.miss();
+            let character = kept(&mut self.ir, miss);
+            self.characters.insert(character.payload);
+            return Cell::new(character, Keeper::Lasting);
+        }
+        let retained = |ir: &mut Ir, other| {
+            let character = kept(ir, other);
+            ir.retain(character);
+            character.payload
+        };
+        let made = |ir: &mut Ir| {
+            let unit = ir.bits(unit);
+            ir.ask(I64, helpers::jit_new_character as _, &[context, unit])
+        };
+        Cell::owned(Loaded::of(Types::STRING, self.ir.or_rarely(I64, retained, made)))
+    }
+
+    /// `+` of two strings, which throws only if the result is too long.
+    pub(super) fn concatenate(&mut self) {
+        let cells = [self.top(1), self.top(0)];
+        let [left, right] = cells.map(|cell| self.expect_pointer(cell, Types::STRING));
+        let (left_length, right_length) = (self.ir.string_length(left), self.ir.string_length(right));
+        let length = self.ir.ins().iadd(left_length, right_length);
+        let fits = self.ir.compare(length, IntCC::UnsignedLessThanOrEqual, c::MAX_STRING_LENGTH.into());
+        self.leave_unless(fits);
+        self.take();
+        self.take();
+        // The engine releases both, and a string can hold others.
+        self.secure(|keeper| keeper == Keeper::Heap);
+        let joined = self.ir.ask(I64, helpers::jit_concatenate as _, &[self.frame.context, left, right]);
+        self.cells.push(Cell::owned(Loaded::of(Types::STRING, joined)));
+    }
+
+    /// Takes the next element of a dense array itself. The end of the loop, and any other iterator, is the engine's.
+    pub(super) fn next_of(&mut self) {
+        if self.seen.is_reached && !self.seen.has_kind(c::JS_CLASS_ARRAY_ITERATOR as u32) {
+            return self.general();
+        }
+        self.has_fallback = true;
+        let first = self.popped_cells().start;
+        let iterator = self.expect_class(first, c::JS_CLASS_ARRAY_ITERATOR);
+        let next = self.expect_pointer(first + 1, Types::OBJECT);
+        self.require_intrinsic(next, Intrinsic::NextElement);
+        let state = self.ir.follow(iterator, &[c::OBJECT_ITERATOR]);
+        let kind = self.ir.load(I32, at(state, c::ITERATOR_KIND));
+        let gives_values = self.ir.equals(kind, c::JS_ITERATOR_KIND_VALUE);
+        self.require(gives_values);
+        let source = self.ir.load_value(at(state, c::ITERATOR_SOURCE), Types::ANY);
+        let is_open = self.ir.is(source, Types::OBJECT);
+        self.require(is_open);
+        let is_array = self.ir.has_class(source.payload, c::JS_CLASS_ARRAY);
+        self.require(is_array);
+        let index = self.ir.load(I32, at(state, c::ITERATOR_INDEX));
+        let place = self.existing_element(source.payload, index, VALUE_SHIFT);
+        self.ir.count(at(state, c::ITERATOR_INDEX), 1);
+        let value = self.ir.load_value(place, Types::ANY);
+        self.cells.push(Cell::new(value, Keeper::Heap));
+        self.push_small(Types::BOOL, 0);
+    }
+}
+
+impl Ir<'_> {
+    /// Adds the element, as `undefined`, and gives its place. Goes to `miss` unless it directly follows the others.
+    pub fn appended_element(&mut self, context: Value, array: Value, index: Value, miss: Block) -> Value {
+        let index = self.bits(index);
+        let place = self.ask(I64, helpers::jit_append_element as _, &[context, array, index]);
+        self.guard(place, miss);
+        place
+    }
+}

@@ -1,0 +1,158 @@
+//! What the code does when an instruction's fast path does not apply.
+//!
+//! At first it *exits*: the interpreter takes the frame over at the start of that instruction, and notes what was new.
+//! Where that has happened before, the code has a *fallback* instead, and goes on. Either way an instruction must
+//! change nothing before its last guard.
+
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, Value};
+use quickjs::layout as c;
+
+use super::Translator;
+use super::ir::at;
+use super::state::{Cell, Keeper};
+use crate::jit::bytecode::Op;
+use crate::jit::code::{Exit, Position, Reason};
+use crate::jit::feedback::WATCHED_OPERANDS;
+use crate::jit::runtime::helpers;
+use crate::jit::types::Types;
+
+impl Translator<'_> {
+    /// The types that an operand is likely to have.
+    pub(super) fn likely(&self, cell: usize) -> Types {
+        let is_local = cell < self.bytecode.local_count();
+        let index = if is_local { WATCHED_OPERANDS - 1 } else { self.top(0) - cell };
+        let (possible, seen) = (self.cells[cell].types, self.seen.operands.get(index).copied().unwrap_or_default());
+        if possible.may_be(seen) { possible & seen } else { possible }
+    }
+
+    /// Whether a fast path for operands of the `wanted` types is worth having. If it will not always do, the instruction
+    /// gets a fallback.
+    pub(super) fn can_expect(&mut self, cells: &[usize], wanted: Types) -> bool {
+        let is_worthwhile = cells.iter().all(|&cell| self.likely(cell).may_be(wanted));
+        self.has_fallback |= is_worthwhile && !self.are_likely(cells, wanted);
+        is_worthwhile
+    }
+
+    pub(super) fn are_likely(&self, cells: &[usize], wanted: Types) -> bool {
+        cells.iter().all(|&cell| self.likely(cell).is(wanted))
+    }
+
+    /// Misses unless `condition` holds.
+    pub(super) fn require(&mut self, condition: Value) {
+        let miss = self.miss();
+        self.ir.guard(condition, miss);
+    }
+
+    /// The block that the current instruction goes to when a guard fails.
+    pub(super) fn miss(&mut self) -> Block {
+        if self.miss_block.is_none() {
+            let block = if self.has_fallback {
+                self.aside(Self::fall_back)
+            } else {
+                self.aside(|translator| translator.exit(Reason::Miss))
+            };
+            self.miss_block = Some(block);
+        }
+        self.miss_block.expect("it has just been made")
+    }
+
+    /// Exits unless `condition` holds, for a case in which the interpreter will throw.
+    pub(super) fn leave_unless(&mut self, condition: Value) {
+        let exit = self.aside(|translator| translator.exit(Reason::Leave));
+        self.ir.guard(condition, exit);
+    }
+
+    /// Fills a cold block that starts from the cells as they are now, and leaves them so.
+    fn aside(&mut self, fill: impl FnOnce(&mut Self)) -> Block {
+        let (current, cells) = (self.ir.current(), self.cells.clone());
+        let block = self.ir.cold_block();
+        self.ir.switch_to(block);
+        fill(self);
+        self.ir.switch_to(current);
+        self.cells = cells;
+        block
+    }
+
+    fn fall_back(&mut self) {
+        self.general();
+        self.go_on();
+    }
+
+    /// The current instruction, for any operands.
+    pub(super) fn general(&mut self) {
+        match self.instruction.op {
+            Op::Call { has_receiver, .. } => self.call_function(has_receiver),
+            Op::Step(result) => self.step(result),
+            Op::Compare(_) | Op::Equal { .. } => self.step(Types::BOOL),
+            Op::NewObject | Op::PushThis | Op::ToObject => self.step(Types::OBJECT),
+            Op::NextOf => {
+                self.step(Types::ANY);
+                let is_done = self.top(0);
+                self.cells[is_done].types = Types::BOOL;
+            }
+            Op::Update(local, _) | Op::InitializeOnce(local) => {
+                self.secure(|keeper| keeper == Keeper::Local(local));
+                self.step(Types::ANY);
+                self.cells[local] = Cell::stored(Types::ANY_VARIABLE);
+            }
+            _ => self.step(Types::ANY),
+        }
+    }
+
+    /// Has the interpreter run the current instruction.
+    fn step(&mut self, result: Types) {
+        for cell in self.popped_cells() {
+            self.own(cell);
+        }
+        self.expose_frame();
+        let pc = self.address_in_bytecode(self.instruction.pc);
+        let stack_pointer = self.ir.pointer_to(self.frame.address_of(self.cells.len()));
+        let threw = self.ir.ask(I64, helpers::jit_step as _, &[self.frame.context, self.frame.call, pc, stack_pointer]);
+        self.cells.truncate(self.popped_cells().start);
+        let exit = self.aside(|translator| translator.exit_at(None, Reason::Throw));
+        self.ir.jump_if(threw, exit, &[]);
+        self.cells.extend(std::iter::repeat_n(Cell::stored(result), self.instruction.pushes));
+    }
+
+    /// Readies the frame for a call that the code makes itself.
+    pub(super) fn before_call(&mut self) {
+        self.expose_frame();
+        let pc = self.address_in_bytecode(self.instruction.next_pc);
+        self.ir.store(self.frame.header.plus(c::FRAME_PC), pc);
+    }
+
+    /// After such a call, has the interpreter handle the exception if `threw`.
+    pub(super) fn throw_if(&mut self, threw: Value) {
+        let position = self.position(self.instruction.next_pc);
+        let exit = self.aside(|translator| translator.exit_at(Some(position), Reason::Throw));
+        self.ir.jump_if(threw, exit, &[]);
+    }
+
+    fn address_in_bytecode(&mut self, pc: u32) -> Value {
+        let start = self.ir.load(I64, self.frame.bytecode);
+        self.ir.pointer_to(at(start, pc as usize))
+    }
+
+    fn position(&self, pc: u32) -> Position {
+        Position { pc, depth: self.operand_cells().len() }
+    }
+
+    /// Ends the current block, with the interpreter at the start of the current instruction.
+    pub(super) fn exit(&mut self, reason: Reason) {
+        self.exit_at(Some(self.position(self.instruction.pc)), reason);
+    }
+
+    fn exit_at(&mut self, position: Option<Position>, reason: Reason) {
+        let operands = self.operand_cells();
+        for cell in operands.clone() {
+            self.store(cell);
+        }
+        let borrowed = (0..operands.len()).filter(|depth| self.cells[operands.start + depth].is_borrowed()).collect();
+        let (way, instruction) = (self.way, self.index);
+        let exit = Box::new(Exit { way, instruction, reason, position, borrowed, has_missed: false.into() });
+        let address = self.ir.word(std::ptr::from_ref(&*exit).addr());
+        self.exits.push(exit);
+        self.ir.jump(self.exit_block, &[address]);
+    }
+}

@@ -1,0 +1,244 @@
+//! From instructions and their feedback to Cranelift's IR.
+
+mod calls;
+mod comparisons;
+mod elements;
+mod exits;
+mod flow;
+mod frame;
+mod ir;
+mod numbers;
+mod properties;
+mod state;
+mod value;
+mod variables;
+
+use std::collections::BTreeMap;
+
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{AbiParam, Block, Function, Signature, Value};
+use cranelift_codegen::isa::CallConv;
+use quickjs::layout as c;
+use rustc_hash::FxHashSet;
+
+use super::bytecode::{Bytecode, Constant, Instruction, Op};
+use super::code::{Exit, Plan, Reason, Site, Way};
+use super::feedback::Seen;
+use super::types::Types;
+use crate::jit::limits::MAX_TRANSLATION_STEPS;
+use flow::{Edge, Header};
+use frame::Frame;
+use ir::{Address, Ir, at};
+use state::Cell;
+
+/// The types of the locals and operands at some instructions, by their index.
+pub type FrameTypes = BTreeMap<usize, Vec<Types>>;
+
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub bytecode: &'a Bytecode,
+    pub instructions: &'a [Instruction],
+    pub feedback: &'a [Seen],
+    pub way: Way,
+    /// Compile every instruction, and give each a fallback, so that the code never has to be made again.
+    pub is_exhaustive: bool,
+    /// A first guess, which the translation corrects.
+    pub is_leaf: bool,
+}
+
+/// What a translation takes for granted until it finds otherwise, and starts again.
+struct Assumptions {
+    headers: FrameTypes,
+    is_leaf: bool,
+}
+
+struct Translator<'a> {
+    ir: Ir<'a>,
+    bytecode: &'a Bytecode,
+    instructions: &'a [Instruction],
+    way: Way,
+    frame: Frame,
+    assumed: &'a mut Assumptions,
+    /// An assumption has been corrected after it was used, so this translation will be thrown away.
+    is_stale: bool,
+
+    // By the index of an instruction. The index past the last stands for the end of a call.
+    edges: Vec<Vec<Edge>>,
+    headers: Vec<Option<Header>>,
+
+    /// In code for a call, where the frame has been linked and the variables are yet to be set.
+    body: Block,
+    entrances: Vec<Block>,
+    exit_block: Block,
+    #[expect(clippy::vec_box, reason = "the code holds each one's address")]
+    exits: Vec<Box<Exit>>,
+    sites: Vec<Site>,
+    /// For each `DefineField` that belongs to an object literal, the literal and the key's place in it.
+    literal_keys: BTreeMap<usize, (usize, usize)>,
+    /// Registers that are known to hold one of the engine's one-character strings.
+    characters: FxHashSet<Value>,
+
+    // The current instruction.
+    index: usize,
+    instruction: Instruction,
+    seen: Seen,
+    cells: Vec<Cell>,
+    has_fallback: bool,
+    miss_block: Option<Block>,
+}
+
+/// `None` if the function takes too much work. Code that resumes starts from frames like those in `resumed`.
+pub fn translate(source: Source, resumed: FrameTypes, convention: CallConv) -> Option<(Function, Plan)> {
+    let mut assumed = Assumptions { headers: resumed, is_leaf: source.is_leaf };
+    let mut steps_left = MAX_TRANSLATION_STEPS;
+    loop {
+        let mut function = Function::new();
+        function.signature = Signature::new(convention);
+        function.signature.params = vec![AbiParam::new(I64); 2];
+        let source = Source { is_leaf: assumed.is_leaf, ..source };
+        let mut translator = Translator::new(&mut function, &source, &mut assumed);
+        translator.run(&source, &mut steps_left)?;
+        if !translator.is_stale {
+            translator.ir.remove_unused_loads();
+            let Translator { exits, sites, .. } = translator;
+            let entrances = if source.way == Way::Resume { assumed.headers.into_iter().collect() } else { Vec::new() };
+            return Some((function, Plan { exits, sites, entrances }));
+        }
+    }
+}
+
+impl<'a> Translator<'a> {
+    fn new(function: &'a mut Function, source: &Source<'a>, assumed: &'a mut Assumptions) -> Self {
+        let mut ir = Ir::new(function);
+        let count = source.instructions.len() + 1;
+        Self {
+            frame: Frame::open(&mut ir, source),
+            body: ir.hot_block(),
+            exit_block: ir.cold_block(),
+            ir,
+            bytecode: source.bytecode,
+            instructions: source.instructions,
+            way: source.way,
+            assumed,
+            is_stale: false,
+            edges: (0..count).map(|_| Vec::new()).collect(),
+            headers: vec![None; count],
+            entrances: Vec::new(),
+            exits: Vec::new(),
+            sites: vec![Site::Constant(Constant::Bytecode)],
+            literal_keys: BTreeMap::new(),
+            characters: FxHashSet::default(),
+            index: 0,
+            instruction: source.instructions[0],
+            seen: Seen::default(),
+            cells: Vec::new(),
+            has_fallback: false,
+            miss_block: None,
+        }
+    }
+
+    fn run(&mut self, source: &Source, steps_left: &mut usize) -> Option<()> {
+        let start = self.ir.current();
+        let exit = self.ir.parameter(self.exit_block, I64);
+        if self.way == Way::Call {
+            self.start_call();
+            self.fall_into(0);
+        }
+        for (index, (&instruction, &seen)) in source.instructions.iter().zip(source.feedback).enumerate() {
+            (self.index, self.instruction, self.seen) = (index, instruction, seen);
+            if !self.arrive() {
+                continue;
+            }
+            // Much of the work for an instruction grows with the frame.
+            *steps_left = steps_left.checked_sub(self.cells.len() + 64)?;
+            self.has_fallback = seen.is_irregular || source.is_exhaustive;
+            self.miss_block = None;
+            if seen.is_reached || source.is_exhaustive {
+                self.translate_instruction();
+            } else {
+                self.exit(Reason::Miss);
+            }
+        }
+        self.index = self.instructions.len();
+        if self.arrive() {
+            self.end_call();
+        }
+        self.end_exits(exit);
+        if self.way == Way::Resume {
+            self.dispatch_entrances(start);
+        }
+        Some(())
+    }
+
+    fn translate_instruction(&mut self) {
+        match self.instruction.op {
+            Op::Jump(target) => return self.go_to(target),
+            // The interpreter ends a frame that it began.
+            Op::Return | Op::Call { is_tail: true, .. } if self.way == Way::Resume => return self.exit(Reason::Leave),
+            Op::Leave => return self.exit(Reason::Leave),
+            Op::Return if self.instruction.pops == 0 => self.push_small(Types::UNDEFINED, 0),
+            Op::Return => {}
+            Op::JumpIf(when, target) => {
+                let is_truthy = self.truthiness();
+                self.replace(1, &[]);
+                self.jump_if(is_truthy, when, target);
+            }
+            Op::Call { has_receiver, .. } => self.call(has_receiver),
+            Op::Step(_) | Op::InitializeOnce(_) => self.general(),
+
+            Op::Push(types, payload) => self.push_small(types, payload),
+            Op::PushConstant(types, constant) => self.push_constant(types, constant),
+            Op::PushThis => self.push_this(),
+            Op::Shuffle(order) => self.shuffle(order),
+            Op::Get { variable, is_checked } => self.get(variable, is_checked),
+            Op::GetFirstTwoVariables => self.get_first_two_variables(),
+            Op::Put { variable, is_checked } => self.put(variable, is_checked),
+            Op::Uninitialize(local) => self.uninitialize(local),
+            Op::Close(local) => self.close(local),
+
+            Op::GetGlobal => self.get_global(),
+            Op::PutGlobal => self.put_global(),
+            Op::NewClosure(constant) => self.new_closure(constant),
+            Op::NewArray => self.new_array(),
+            Op::NewObject => self.new_object(),
+            Op::DefineField => self.define_field(),
+            Op::GetField { is_length } => self.get_field(is_length),
+            Op::PutField => self.put_field(),
+            Op::GetElement => self.get_element(),
+            Op::PutElement => self.put_element(),
+            Op::ToObject => self.pass_if(Types::OBJECT),
+            Op::ToKey => self.pass_key(),
+            Op::NextOf => self.next_of(),
+
+            Op::Update(local, operator) => self.update(local, operator),
+            Op::Arithmetic(operator) => self.arithmetic(operator),
+            Op::Increment(operator) => self.increment(operator),
+            Op::Bitwise(operator) => self.bitwise(operator),
+            Op::Negate => self.negate(),
+            Op::ToNumber => self.pass_if(Types::NUMBER),
+            Op::BitwiseNot => self.bitwise_not(),
+
+            Op::Compare(comparison) => self.compare(comparison),
+            Op::Equal { is_strict, is_negated } => self.equal(is_strict, is_negated),
+            Op::Not => self.not(),
+            Op::Is(types) => self.is(types),
+            Op::TypeOf => self.type_of(),
+            Op::TypeOfIsFunction => self.type_of_is_function(),
+        }
+        self.go_on();
+    }
+
+    /// Leads from the end of the current instruction to whatever follows it.
+    fn go_on(&mut self) {
+        match self.instruction.op {
+            Op::Return | Op::Call { is_tail: true, .. } => self.return_top(),
+            _ => self.fall_into(self.index + 1),
+        }
+    }
+
+    /// A new site in the table that each run links the code with.
+    fn site(&mut self, site: Site) -> Address {
+        self.sites.push(site);
+        at(self.frame.sites, (self.sites.len() - 1) * c::SITE)
+    }
+}

@@ -1,0 +1,246 @@
+//! Arithmetic. An int and a float of the same value mean the same to the engine, so either will do as a result.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::{InstBuilder, Opcode, Value};
+
+use super::Translator;
+use super::ir::Ir;
+use super::state::Cell;
+use super::value::Loaded;
+use crate::jit::bytecode::{Arithmetic, Bitwise};
+use crate::jit::runtime::helpers;
+use crate::jit::types::Types;
+
+/// Every float below this in size fits an `i64`.
+const I64_RANGE: f64 = 9e18;
+
+impl Translator<'_> {
+    /// Whether these operands, if they are numbers at all, are likely to be ints.
+    pub(super) fn are_ints(&self, cells: &[usize]) -> bool {
+        let is_int = |types: Types| types.may_be(Types::INT) && !(self.seen.is_reached && types.may_be(Types::FLOAT));
+        cells.iter().all(|&cell| is_int(self.likely(cell)))
+    }
+
+    pub(super) fn has_given_floats(&self) -> bool {
+        self.seen.result.may_be(Types::FLOAT)
+    }
+
+    pub(super) fn int(&mut self, cell: usize) -> Value {
+        let value = self.expect(cell, Types::INT);
+        self.ir.convert(value.payload, I32)
+    }
+
+    /// Expects a number, and converts it in one of two ways, by how it is held.
+    fn number(
+        &mut self,
+        cell: usize,
+        from_int: impl FnOnce(&mut Ir, Value) -> Value,
+        from_float: impl FnOnce(&mut Ir, Value) -> Value,
+    ) -> Value {
+        let likely = self.likely(cell) & Types::NUMBER;
+        let value = self.expect(cell, if likely == Types::NONE { Types::NUMBER } else { likely });
+        let ir = &mut self.ir;
+        let (int, float) = (ir.convert(value.payload, I32), ir.convert(value.payload, F64));
+        match value.types {
+            Types::INT => from_int(ir, int),
+            Types::FLOAT => from_float(ir, float),
+            _ => {
+                let (is_int, converted_int) = (ir.is(value, Types::INT), from_int(ir, int));
+                ir.first_of(ir.type_of(converted_int), |ir, done| {
+                    ir.jump_if(is_int, done, &[converted_int]);
+                    from_float(ir, float)
+                })
+            }
+        }
+    }
+
+    pub(super) fn float(&mut self, cell: usize) -> Value {
+        self.number(cell, |ir, int| ir.ins().fcvt_from_sint(F64, int), |_, float| float)
+    }
+
+    /// The standard's ToInt32.
+    pub(super) fn truncated(&mut self, cell: usize) -> Value {
+        let context = self.frame.context;
+        let truncate = |ir: &mut Ir, float| {
+            let in_range = |ir: &mut Ir, too_large| {
+                let (size, limit) = (ir.ins().fabs(float), ir.ins().f64const(I64_RANGE));
+                let fits = ir.ins().fcmp(FloatCC::LessThan, size, limit);
+                ir.guard(fits, too_large);
+                ir.ins().fcvt_to_sint_sat(I64, float)
+            };
+            let whole = ir.made_by(float, Opcode::FcvtFromSint).unwrap_or_else(|| {
+                ir.or_rarely(I64, in_range, |ir| ir.ask(I64, helpers::jit_to_int32 as _, &[context, float]))
+            });
+            ir.convert(whole, I32)
+        };
+        self.number(cell, |_, int| int, truncate)
+    }
+
+    /// Misses unless the float is an int's value, which -0 is not.
+    fn exact_int(&mut self, float: Value) -> Value {
+        let int = self.ir.ins().fcvt_to_sint_sat(I32, float);
+        let again = self.ir.ins().fcvt_from_sint(F64, int);
+        let (bits, bits_again) = (self.ir.bits(float), self.ir.bits(again));
+        let is_exact = self.ir.ins().icmp(IntCC::Equal, bits, bits_again);
+        self.require(is_exact);
+        int
+    }
+
+    /// Expects a number that is an int, however it is held.
+    pub(super) fn whole_number(&mut self, cell: usize) -> Value {
+        if self.are_ints(&[cell]) {
+            return self.int(cell);
+        }
+        let float = self.float(cell);
+        self.exact_int(float)
+    }
+
+    /// As an int if the instruction has only ever given ints, since what follows is then likely to want one.
+    pub(super) fn narrowed(&mut self, float: Value) -> Loaded {
+        if self.seen.result == Types::INT {
+            Loaded::of(Types::INT, self.exact_int(float))
+        } else {
+            Loaded::of(Types::FLOAT, float)
+        }
+    }
+
+    fn int_operation(&mut self, operator: Arithmetic, left: Value, right: Value) -> Value {
+        // A comparison and a branch make one operation, while Cranelift tests an overflow in three.
+        if let (Arithmetic::Add | Arithmetic::Subtract, Some(1)) = (operator, self.ir.constant_in(right)) {
+            let (edge, step) = if operator == Arithmetic::Add { (i32::MAX, 1) } else { (i32::MIN, -1) };
+            let has_room = self.ir.compare(left, IntCC::NotEqual, edge.into());
+            self.require(has_room);
+            return self.ir.ins().iadd_imm_s(left, step);
+        }
+        let (result, has_failed) = match operator {
+            Arithmetic::Add => self.ir.ins().sadd_overflow(left, right),
+            Arithmetic::Subtract => self.ir.ins().ssub_overflow(left, right),
+            Arithmetic::Multiply => self.ir.ins().smul_overflow(left, right),
+            _ => {
+                // The remainder of a negative number may be -0.
+                let is_natural = self.ir.compare(left, IntCC::SignedGreaterThanOrEqual, 0);
+                self.require(is_natural);
+                let is_positive = self.ir.compare(right, IntCC::SignedGreaterThan, 0);
+                self.require(is_positive);
+                return self.ir.ins().urem(left, right);
+            }
+        };
+        let miss = self.miss();
+        self.ir.jump_if(has_failed, miss, &[]);
+        if operator == Arithmetic::Multiply {
+            let is_zero = self.ir.equals(result, 0);
+            self.ir.when_rarely(is_zero, |ir| {
+                let signs = ir.ins().bor(left, right);
+                let is_negative_zero = ir.compare(signs, IntCC::SignedLessThan, 0);
+                ir.jump_if(is_negative_zero, miss, &[]);
+            });
+        }
+        result
+    }
+
+    pub(super) fn float_operation(&mut self, operator: Arithmetic, left: Value, right: Value) -> Loaded {
+        let result = match operator {
+            Arithmetic::Add => return Loaded::of(Types::FLOAT, self.ir.ins().fadd(left, right)),
+            Arithmetic::Subtract => return Loaded::of(Types::FLOAT, self.ir.ins().fsub(left, right)),
+            Arithmetic::Multiply => return Loaded::of(Types::FLOAT, self.ir.ins().fmul(left, right)),
+            Arithmetic::Divide => self.ir.ins().fdiv(left, right),
+            Arithmetic::Remainder => self.ir.ask(F64, helpers::jit_remainder as _, &[left, right]),
+            Arithmetic::Power => self.ir.ask(F64, helpers::jit_power as _, &[left, right]),
+        };
+        self.narrowed(result)
+    }
+
+    /// Of two cells, or of one and the number 1. `None` if they are not likely to be numbers.
+    fn calculate(&mut self, operator: Arithmetic, cells: &[usize]) -> Option<Loaded> {
+        if !self.can_expect(cells, Types::NUMBER) {
+            return None;
+        }
+        let has_int_form = !matches!(operator, Arithmetic::Divide | Arithmetic::Power);
+        // An irregular instruction may be one whose ints overflow in a way that the feedback did not show.
+        if has_int_form && self.are_ints(cells) && !self.has_given_floats() && !self.seen.is_irregular {
+            let left = self.int(cells[0]);
+            let right = if cells.len() == 2 { self.int(cells[1]) } else { self.ir.constant(I32, 1) };
+            return Some(Loaded::of(Types::INT, self.int_operation(operator, left, right)));
+        }
+        let left = self.float(cells[0]);
+        let right = if cells.len() == 2 { self.float(cells[1]) } else { self.ir.ins().f64const(1.0) };
+        Some(self.float_operation(operator, left, right))
+    }
+
+    pub(super) fn arithmetic(&mut self, operator: Arithmetic) {
+        let cells = [self.top(1), self.top(0)];
+        if operator == Arithmetic::Add && self.are_likely(&cells, Types::STRING) {
+            return self.concatenate();
+        }
+        match self.calculate(operator, &cells) {
+            Some(result) => self.finish(Cell::owned(result)),
+            None => self.general(),
+        }
+    }
+
+    pub(super) fn increment(&mut self, operator: Arithmetic) {
+        match self.calculate(operator, &[self.top(0)]) {
+            Some(result) => self.finish(Cell::owned(result)),
+            None => self.general(),
+        }
+    }
+
+    pub(super) fn update(&mut self, local: usize, operator: Arithmetic) {
+        let cells: Vec<_> = [local].into_iter().chain(self.popped_cells()).collect();
+        let Some(result) = self.calculate(operator, &cells) else { return self.general() };
+        self.replace(self.instruction.pops, &[]);
+        self.assign(local, result);
+    }
+
+    pub(super) fn negate(&mut self) {
+        let cell = self.top(0);
+        if !self.can_expect(&[cell], Types::NUMBER) {
+            return self.general();
+        }
+        let float = self.float(cell);
+        let negated = self.ir.ins().fneg(float);
+        let result = self.narrowed(negated);
+        self.finish(Cell::owned(result));
+    }
+
+    pub(super) fn bitwise(&mut self, operator: Bitwise) {
+        if !self.can_expect(&[self.top(1), self.top(0)], Types::NUMBER) {
+            return self.general();
+        }
+        let (left, right) = (self.truncated(self.top(1)), self.truncated(self.top(0)));
+        // Cranelift takes a shift count modulo 32, as JavaScript does.
+        let result = match operator {
+            Bitwise::And => self.ir.ins().band(left, right),
+            Bitwise::Or => self.ir.ins().bor(left, right),
+            Bitwise::Xor => self.ir.ins().bxor(left, right),
+            Bitwise::ShiftLeft => self.ir.ins().ishl(left, right),
+            Bitwise::ShiftRight => self.ir.ins().sshr(left, right),
+            Bitwise::ShiftRightUnsigned => {
+                let shifted = self.ir.ins().ushr(left, right);
+                return self.finish_unsigned(shifted);
+            }
+        };
+        self.finish_with(Types::INT, result);
+    }
+
+    pub(super) fn finish_unsigned(&mut self, unsigned: Value) {
+        if self.has_given_floats() || self.seen.is_irregular {
+            let wide = self.ir.bits(unsigned);
+            let float = self.ir.ins().fcvt_from_sint(F64, wide);
+            return self.finish_with(Types::FLOAT, float);
+        }
+        let fits = self.ir.compare(unsigned, IntCC::SignedGreaterThanOrEqual, 0);
+        self.require(fits);
+        self.finish_with(Types::INT, unsigned);
+    }
+
+    pub(super) fn bitwise_not(&mut self) {
+        if !self.can_expect(&[self.top(0)], Types::NUMBER) {
+            return self.general();
+        }
+        let int = self.truncated(self.top(0));
+        let result = self.ir.ins().bnot(int);
+        self.finish_with(Types::INT, result);
+    }
+}
