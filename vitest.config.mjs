@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// vitest itself needs Node 20.19. It starts its workers from `process.execPath`, so the tests can run on an older one.
+if (process.env.TEST_NODE) process.execPath = process.env.TEST_NODE;
+
 const project = (name, include, isolation) => ({
   test: {
     name,

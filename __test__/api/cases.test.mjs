@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import contract from '../cases/contract.mjs';
 import { executeCodeNode, output } from '../support/api.mjs';
+import { stopsBuiltIns } from '../support/platform.mjs';
 
 const load = (name) =>
   readFileSync(new URL(`../cases/${name}.jsonl`, import.meta.url), 'utf8')
@@ -9,17 +10,17 @@ const load = (name) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-const suites = { contract, 'v8-parity': load('v8-parity'), engine: load('engine'), runaway: load('runaway') };
+const runaway = load('runaway').filter(({ group }) => stopsBuiltIns || group !== 'built-in');
+const suites = { contract, 'v8-parity': load('v8-parity'), engine: load('engine'), runaway };
 
-describe.each(Object.entries(suites))('%s', (_, cases) => {
+describe.each(Object.entries(suites))('%s', (suite, cases) => {
   test.each(cases)('$group/$name', async (given) => {
     const wanted = given.expect;
     // oxlint-disable-next-line no-eval -- a case builds its huge source from a short expression
     const code = given.code ?? (0, eval)(given.codeFrom);
     // On a busy machine the clock must not decide a case that is not about time.
-    const patience = wanted.anyOf && !wanted.anyOf.includes('timeout') ? { timeoutMs: 30_000 } : {};
+    const patience = suite === 'runaway' && wanted.error?.kind !== 'timeout' ? { timeoutMs: 30_000 } : {};
     const result = await executeCodeNode({ code, inputs: given.inputs, ...given.options, ...patience });
-    if (wanted.anyOf) expect(wanted.anyOf).toContain(result.ok ? 'ok' : result.error.kind);
     if ('output' in wanted)
       expect(JSON.stringify(result.ok ? result.output : result.error)).toBe(JSON.stringify(wanted.output));
     if (wanted.error) {

@@ -73,8 +73,8 @@ describe("what would not fit in the host's heap", () => {
       await sandbox.executeCodeNode({ code: 'function run() { return Array(1e4).fill({ a: ["b"] }) }' });
       const before = used(), kept = await sandbox.executeCodeNode({ code }), takenMb = (used() - before) / 2 ** 20;
       const { error } = await sandbox.executeCodeNode({ code, memoryLimitMb: Math.max(1, 0.9 * takenMb) });
-      console.log(kept.ok, ['output', 'memory'].includes(error?.kind))`;
-    expect(await backend(script, { flags: ['--expose-gc'] })).toMatchObject({ stdout: 'true true\n' });
+      console.log(kept.ok, error?.kind)`;
+    expect(await backend(script, { flags: ['--expose-gc'] })).toMatchObject({ stdout: 'true output\n' });
   });
 });
 

@@ -2,6 +2,7 @@ import { getEventListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { body, errorOf, executeCodeNode, output, run, sandboxWith, SPIN, SPIN_IN_BUILT_IN } from '../support/api.mjs';
+import { sharesDuringBuiltIns, stopsBuiltIns } from '../support/platform.mjs';
 
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
 
@@ -36,7 +37,7 @@ test('callDepth can be raised', async () => {
   expect(await output('const f = (n) => (n ? 1 + f(n - 1) : 0); return f(30000)', { callDepth: 30_000 })).toBe(30_000);
 });
 
-describe('the deadline holds in native work, and the logs are kept', () => {
+describe.runIf(stopsBuiltIns)('the deadline holds in native work, and the logs are kept', () => {
   test.each([
     'const s = "x".repeat(2e7); for (;;) utils.hash(s, "sha512")',
     'const a = new Array(1e6).fill({ a: 1.5 }); for (;;) JSON.parse(JSON.stringify(a))',
@@ -53,6 +54,8 @@ describe('the deadline holds in native work, and the logs are kept', () => {
     const { error, logs, stats } = await run(`console.log("start"); ${text}`, { timeoutMs: 300, memoryLimitMb: 1024 });
     expect([error.kind, logs]).toEqual(['timeout', ['[log] start']]);
     expect(stats.durationMs).toBeGreaterThanOrEqual(300);
+    // The load benchmark holds this to 50 ms. The ceiling leaves room for a busy machine.
+    expect(stats.durationMs).toBeLessThan(3000);
   });
 });
 
@@ -109,7 +112,7 @@ describe('signal', () => {
     const controller = new AbortController();
     const options = { signal: controller.signal, hostFunctions: { never: () => new Promise(() => {}) } };
     const results = Array.from({ length: 30 }, (_, at) =>
-      run([SPIN, SPIN_IN_BUILT_IN, 'await host.never()'][at % 3], options),
+      run([SPIN, stopsBuiltIns ? SPIN_IN_BUILT_IN : SPIN, 'await host.never()'][at % 3], options),
     );
     expect(getEventListeners(controller.signal, 'abort')).toHaveLength(1);
     await sleep(200);
@@ -128,7 +131,7 @@ describe('signal', () => {
 describe('under load', () => {
   function hogs(sandbox, count, options) {
     return Array.from({ length: count }, (_, at) =>
-      sandbox.executeCodeNode({ code: body(at % 2 ? SPIN : SPIN_IN_BUILT_IN), ...options }),
+      sandbox.executeCodeNode({ code: body(at % 2 && sharesDuringBuiltIns ? SPIN_IN_BUILT_IN : SPIN), ...options }),
     );
   }
 
@@ -163,7 +166,8 @@ describe('under load', () => {
     hogs(sandbox, 32);
     const timedOut = await sandbox.executeCodeNode({ code: body(SPIN), timeoutMs: 40 });
     expect(timedOut.error.kind).toBe('timeout');
-    expect(timedOut.stats.queuedMs).toBeGreaterThan(timedOut.stats.durationMs);
+    expect(timedOut.stats.durationMs).toBeGreaterThanOrEqual(40);
+    expect(timedOut.stats.queuedMs).toBeGreaterThan(40);
     const { error } = await sandbox.executeCodeNode({ code: body(SPIN), maxQueueMs: 100 });
     expect(error).toMatchObject({
       kind: 'overloaded',
@@ -174,7 +178,8 @@ describe('under load', () => {
 
   test('the queue is bounded', async () => {
     const sandbox = sandboxWith({ maxQueuedRuns: 5, timeoutMs: 5 });
-    const messages = (await Promise.all(hogs(sandbox, 200))).map(({ error }) => error.message);
+    // There are more than can be in progress at once, however fast they start.
+    const messages = (await Promise.all(hogs(sandbox, 1500))).map(({ error }) => error.message);
     expect(messages).toContain('Too many runs are waiting to start (maxQueuedRuns is 5)');
     expect(messages).toContain('The code timed out (timeoutMs is 5 ms)');
   });

@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { root, SPIN, SPIN_IN_BUILT_IN } from '../support/api.mjs';
 import { backend, node, tempDir } from '../support/node.mjs';
+import { sharesDuringBuiltIns, stopsBuiltIns } from '../support/platform.mjs';
 
 const runaways = `for (const text of ${JSON.stringify([SPIN, SPIN_IN_BUILT_IN, SPIN, SPIN_IN_BUILT_IN])}) run(text, { timeoutMs: 1e6, maxQueueMs: 1e6 });`;
 const pause = 'await new Promise((resolve) => setTimeout(resolve, 200));';
@@ -17,7 +18,15 @@ test('a run keeps Node alive, and an idle package does not', () =>
     'true',
   ));
 
-describe.skipIf(process.platform === 'win32')('with runaways inside built-ins', () => {
+test('the promise settles at the deadline inside a built-in, with the logs, on every platform', async () => {
+  // Where the thread cannot be stopped, only a kill ends the process.
+  const script = `const { error, logs } = await run('console.log(1); ${SPIN_IN_BUILT_IN}', { timeoutMs: 500 });
+    require('node:fs').writeSync(1, error.kind + ' ' + logs);
+    process.kill(process.pid, 'SIGKILL')`;
+  expect((await backend(script)).stdout).toBe('timeout [log] 1');
+});
+
+describe.runIf(stopsBuiltIns)('with runaways inside built-ins', () => {
   test('process.exit does not wait', () =>
     expectOutput(`${runaways} ${pause} console.log('exiting'); process.exit(0)`, 'exiting'));
 
@@ -37,10 +46,14 @@ describe.skipIf(process.platform === 'win32')('with runaways inside built-ins', 
       ${message}(worker, 'message'); ${pause}
       const own = run('for (let i = 0; i < 2e7; i++); return 7');
       await worker.terminate();
-      const { output } = await own; ${pause}
-      const before = process.cpuUsage(); ${pause}
-      console.log(output, process.cpuUsage(before).user < 100000)`,
-      '7 true',
+      const { output } = await own;
+      // A runaway that was left would use a whole core for good, so this would never end.
+      for (let isBusy = true; isBusy; ) {
+        const before = process.cpuUsage(); ${pause}
+        isBusy = process.cpuUsage(before).user > 5000;
+      }
+      console.log(output)`,
+      '7',
     ));
 
   test('process.exit does not wait for the runs of a Worker', () =>
@@ -63,15 +76,17 @@ describe.skipIf(process.platform === 'win32')('with runaways inside built-ins', 
   });
 });
 
-test.skipIf(!isLinux).each(['1', '2', '64'])('runaways block neither fs nor a small run on a pool of %s', (size) =>
-  expectOutput(
-    `${runaways} ${runaways} ${pause}
+test.runIf(sharesDuringBuiltIns).each(['1', '2', '64'])(
+  'runaways block neither fs nor a small run on a pool of %s',
+  (size) =>
+    expectOutput(
+      `${runaways} ${runaways} ${pause}
     for (let i = 0; i < 20; i++) await require('node:fs/promises').stat(root);
     console.log((await run('return 1')).output, (await run(${JSON.stringify(SPIN_IN_BUILT_IN)}, { timeoutMs: 20 })).error.kind);
     process.exit(0)`,
-    '1 timeout',
-    { env: { UV_THREADPOOL_SIZE: size } },
-  ),
+      '1 timeout',
+      { env: { UV_THREADPOOL_SIZE: size } },
+    ),
 );
 
 describe.skipIf(!isLinux)("Node's own signals", () => {
@@ -125,10 +140,15 @@ test('a run without Intl starts no helper thread', () =>
 
 test('a helper thread that is killed is replaced', () =>
   expectOutput(
-    `let kills = 0; process.on('worker', (worker) => kills++ < 2 && setTimeout(() => worker.terminate(), 150));
-    const { output, error } = await run('let n = 0; for (const end = Date.now() + 1500; Date.now() < end; ) n |= new Date(0).toLocaleDateString("de", { timeZone: "UTC" }).length; return n');
-    console.log(output ?? error, kills)`,
-    '8 3',
+    `let started = 0;
+    process.on('worker', (worker) => ++started < 3 && worker.once('message', () => worker.terminate()));
+    const text = \`for (let n = 0; ; n++) {
+      if (new Intl.ListFormat("en").format(["a", "" + n]) !== "a and " + n) return "wrong";
+      if (n % 100 === 0 && (await host.started()) === 3) return "right";
+    }\`;
+    const { output, error } = await run(text, { hostFunctions: { started: () => started }, maxHostCalls: 1e6 });
+    console.log(output ?? error)`,
+    'right',
   ));
 
 test("the default zone and locale are the host's, and follow process.env.TZ", () =>

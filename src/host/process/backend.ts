@@ -162,7 +162,10 @@ export class ProcessBackend implements Backend {
 
   #wake(): void {
     this.#idleTicks = 0;
-    this.#ticker ??= setInterval(() => this.#tick(), TICK_MS).unref();
+    if (this.#ticker) return;
+    this.#ticker = setInterval(() => this.#tick(), TICK_MS);
+    // Early Node 20's mock of `setInterval` gives a number.
+    this.#ticker.unref?.();
   }
 
   #retireAll(): void {
