@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import heavy from '../__test__/cases/heavy.mjs';
 import { api, type RunOptions } from './api.ts';
 import { type Action, atLeast, atMost, median, printHeading, printRow, quantile, timed } from './measure.ts';
 import { node, small } from './workloads.ts';
@@ -89,8 +90,55 @@ async function honestRuns(): Promise<void> {
   clearInterval(busy);
 }
 
+/** The longest that the event loop goes without turning, while the action lasts. */
+async function longestBlock(action: Action): Promise<number> {
+  let longest = 0;
+  let last = performance.now();
+  const look = (): void => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+  };
+  const timer = setInterval(look, 1);
+  await action();
+  clearInterval(timer);
+  look();
+  return longest;
+}
+
+async function blocking(isolation: 'thread' | 'process'): Promise<void> {
+  const sandbox = createSandbox({ isolation, hostFunctions: { echo: (value: unknown) => value } });
+  let worst = { name: '', ms: 0 };
+  for (const { name, body, kind } of heavy) {
+    const ms = await longestBlock(() =>
+      sandbox.executeCoreCode({ code: `export default async () => { ${body} }` }, { echo() {} }).catch((error) => {
+        if (error.kind !== kind) throw error;
+      }),
+    );
+    if (ms > worst.ms) worst = { name, ms };
+  }
+  await sandbox.close();
+  report(
+    `longest block of the event loop in ${heavy.length} heavy runs, ${isolation} (${worst.name}), ms`,
+    worst.ms,
+    50,
+  );
+}
+
+async function burstBeyondBudget(): Promise<void> {
+  const code = node('const kept = []; while (kept.length < 390) kept.push(new Uint8Array(1e5).fill(1)); return 1');
+  const start = performance.now();
+  const results = await Promise.all(Array.from({ length: 40 }, () => executeCodeNode({ code, totalMemoryMb: 256 })));
+  const elapsed = performance.now() - start;
+  const succeeded = results.filter(({ ok }) => ok).length;
+  printRow('successes in a burst of 40 runs of 39 MB, with totalMemoryMb 256', succeeded, atLeast(succeeded, 40));
+  printRow('ms for that burst', elapsed, '');
+}
+
 printHeading('Under load', 'case', 'measured', 'target');
 await smallRun();
 await lateness();
 await besideRunaways();
 await honestRuns();
+await burstBeyondBudget();
+await blocking('thread');
+await blocking('process');
