@@ -33,7 +33,7 @@ const ROWS = {
   ],
   'Assigning to a call, as in `if (f() = 1)`': [['if (false) String() = 1', refused]],
   'Wording of uncommon errors': [
-    ['new WeakMap().set(1)', fails('TypeError', 'invalid value used as WeakMap key')],
+    ['new Proxy(1, {})', fails('TypeError', 'not an object')],
     ['eval("inputs.a()")', fails('TypeError', '(intermediate value) is not a function')],
   ],
   'Frames in `stack` and for `Error.prepareStackTrace`': [

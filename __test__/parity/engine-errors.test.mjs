@@ -57,6 +57,12 @@ test
   .each([
     'o.x[o.s] += 1',
     'o.z[0]++',
+  'Map()',
+  'new WeakMap().set(1, 1)',
+  'String.prototype.trim.call(null)',
+  'o.s.normalize("x")',
+  '+1n',
+  'new DataView(new ArrayBuffer(1)).getInt32(0)',
     'o.a.map({})',
     'o.a.some("a")',
     'o.f`a`.g`b`',

@@ -76,6 +76,8 @@ fn of_function(message: &str, report: &ErrorReport) -> Option<String> {
             let method = if function() == "replaceAll" { "replaceAll" } else { "matchAll" };
             format!("String.prototype.{method} called with a non-global RegExp argument")
         }
+        "null or undefined are forbidden" => format!("String.prototype.{} called on null or undefined", function()),
+        "must be called with new" => format!("Constructor {} requires 'new'", function()),
         "not an object" if matches!(function().as_str(), "fromEntries" | "Map") => {
             "Iterator value is not an entry object".to_owned()
         }
