@@ -161,7 +161,7 @@ const RULES = {
     (a) => `JSON.stringify([${a[a.one('array', 'object', 'scalar')]}]).slice(0, 90)`,
     (a) => `(typeof ${a.number})`,
     (a) =>
-      `${a.string}.slice(0, 20).${a.one('replace', 'replaceAll')}(${a.one('/\\w/g', "'b'", '/(\\d)|$/g')}, ${a.one("'$&$1'", a.callback('number'))})`,
+      `${a.string}.slice(0, 20).${a.one('replace', 'replaceAll')}(${a.one('/\\w/g', "'b'", '/(\\d)|$/g')}, ${a.one("'$&$1'", a.callback('number'))}).slice(0, 700)`,
     (a) => `${a.string}.${a.one('padStart', 'padEnd')}(${a.number} & 15, ${a.string})`,
     (a) => `(+${a.number}).${a.one('toFixed(2)', 'toString(16)', 'toPrecision(3)')}`,
   ],
