@@ -1,4 +1,4 @@
-//! The methods of arrays that the engine's own do in another order than V8's, or far more slowly.
+//! Sorting, which the engine does in another order than V8.
 
 mod sort;
 mod sort_keys;
