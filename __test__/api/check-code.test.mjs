@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { body, checkCode, sandboxWith } from '../support/api.mjs';
+import { afterAll, describe, expect, test } from 'vitest';
+import { api, body, checkCode, isolation, sandboxWith } from '../support/api.mjs';
 
 const warningsOf = async (...args) =>
   (await checkCode(...args)).diagnostics.filter(({ severity }) => severity === 'warning');
@@ -170,6 +170,9 @@ describe('the entry', () => {
 });
 
 describe('advice', () => {
+  const sandbox = api.createSandbox({ isolation, libraries: { lodash: '' } });
+  afterAll(() => sandbox.close());
+
   test.each([
     ['Buffer', {}, 'utils.base64Encode'],
     ['Buffer', { modules: ['buffer'] }, "const { Buffer } = require('buffer')"],
@@ -179,18 +182,18 @@ describe('advice', () => {
     ['setTimeout', { modules: ['timers/promises'] }, "require('timers/promises')"],
     ['AbortController', { apis: ['timers'] }, 'does not offer'],
     ['_', { modules: [] }, "const _ = require('lodash')"],
+    ['_', {}, 'the global lodash'],
     ['utils', {}, 'second parameter'],
     ['$json', {}, 'n8n'],
   ])('for %s under %j is the same from a check and from a run', async (name, grants, advice) => {
-    const sandbox = sandboxWith({ libraries: { lodash: '' }, ...grants });
     const code = `function run() { return ${name} }`;
-    const { error } = await sandbox.executeCodeNode({ code });
+    const { error } = await sandbox.executeCodeNode({ code, ...grants });
     expect(error).toMatchObject({ message: `${name} is not defined`, advice: expect.stringContaining(advice) });
-    expect(await findingsOf(code, {}, sandbox.checkCode)).toEqual([expect.stringContaining(error.advice)]);
+    expect(await findingsOf(code, grants, sandbox.checkCode)).toEqual([expect.stringContaining(error.advice)]);
   });
 
   test('there is none for a misspelt variable, or for a global that the code or the host supplies', async () => {
-    expect((await sandboxWith().executeCodeNode({ code: body('return totl') })).error).not.toHaveProperty('advice');
+    expect((await sandbox.executeCodeNode({ code: body('return totl') })).error).not.toHaveProperty('advice');
     const code = body('globalThis.process = {}; process.a = setTimeout(host.ping)');
     expect(await findingsOf(code, { apis: ['timers'], hostFunctions: {} })).toEqual([]);
   });

@@ -1,17 +1,19 @@
-import { describe, expect, test } from 'vitest';
-import { api, errorOf, executeCodeNode, sandboxWith } from '../support/api.mjs';
+import { afterAll, describe, expect, test } from 'vitest';
+import { api, errorOf, executeCodeNode, isolation } from '../support/api.mjs';
 
 const MD5_OF_NOTHING = 'd41d8cd98f00b204e9800998ecf8427e';
 const libraries = {
   'as-commonjs': 'module.exports = Object.assign(() => "called", { a: 1, "b c": 2 })',
   'as-module': 'Object.defineProperty(exports, "__esModule", { value: true }); exports.default = "own"; exports.a = 3',
 };
+const modules = ['crypto', 'buffer'];
+const sandbox = api.createSandbox({ isolation, libraries });
+afterAll(() => sandbox.close());
 
 describe.each(['script', 'commonjs'])('in the %s form', (form) => {
   async function resultOf(code) {
-    const sandbox = sandboxWith({ libraries, modules: ['crypto', 'buffer'] });
-    if (form === 'commonjs') return (await sandbox.executeCoreCode({ code })).json.result;
-    return api.unwrap(await sandbox.executeCodeNode({ code }));
+    if (form === 'commonjs') return (await sandbox.executeCoreCode({ code }, { modules })).json.result;
+    return api.unwrap(await sandbox.executeCodeNode({ code, modules }));
   }
   const failureOf = (code) => resultOf(code).then(expect.unreachable, (error) => error.details);
 
@@ -73,6 +75,6 @@ test.each(['import { createHash } from "crypto"; const a: number = 1', 'import "
 );
 
 test('without require, import() rejects even for a library', async () => {
-  const result = sandboxWith({ libraries }).executeCodeNode({ code: 'function run() { return import("as-module") }' });
+  const result = sandbox.executeCodeNode({ code: 'function run() { return import("as-module") }' });
   expect(await errorOf(result)).toMatchObject({ message: expect.stringContaining("modules can't be imported") });
 });

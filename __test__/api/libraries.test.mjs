@@ -1,11 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { api, body, errorOf, output, root, sandboxWith, SPIN } from '../support/api.mjs';
+import { afterAll, describe, expect, test } from 'vitest';
+import { api, body, errorOf, isolation, output, root, sandboxWith, SPIN } from '../support/api.mjs';
 
 const outputIn = async (sandbox, text, options) =>
   api.unwrap(await sandbox.executeCodeNode({ code: body(text), ...options }));
 const source = (path) => readFileSync(join(root, 'node_modules', path), 'utf8');
+
+/** One sandbox for a whole table of cases, since with process isolation each sandbox starts a process. */
+function sharedSandbox(libraries, options) {
+  const sandbox = api.createSandbox({ isolation, processes: 1, libraries, ...options });
+  afterAll(() => sandbox.close());
+  return sandbox;
+}
+
+/** Gives each row a library of its own, named for its index. */
+const librariesOf = (rows, sourceOf) => Object.fromEntries(rows.map((row, index) => [`lib${index}`, sourceOf(row)]));
+const numbered = (rows) => rows.map((row, index) => [...[row].flat(), `lib${index}`]);
 
 /** Takes 1 MB as it loads. That counts against a run only if the run has had to load it. */
 const BALLAST = 'globalThis.ballast = new Uint8Array(1e6);';
@@ -16,6 +27,8 @@ async function loadsInTheRun(sandbox, text, options) {
 }
 
 describe('finding a library', () => {
+  const simple = sharedSandbox({ lib: 'exports.n = 7' }, { modules: [] });
+
   test('lodash and luxon are globals, fresh in every run, and in no other sandbox', async () => {
     const sandbox = sandboxWith({
       libraries: { _: source('lodash/lodash.js'), luxon: source('luxon/build/node/luxon.js') },
@@ -53,8 +66,7 @@ describe('finding a library', () => {
     '(await import("l" + "ib")).n',
     '(Object.freeze(globalThis), globalThis["l" + "ib"].n)',
   ])('%s loads it on first use', async (expression) => {
-    const sandbox = sandboxWith({ modules: [], libraries: { lib: 'exports.n = 7' } });
-    expect(await outputIn(sandbox, `return ${expression}`)).toBe(7);
+    expect(await outputIn(simple, `return ${expression}`)).toBe(7);
   });
 
   test('any other name is still not defined', async () => {
@@ -68,10 +80,9 @@ describe('finding a library', () => {
   test.each(['const lib = 1', 'var lib = 1', 'lib = 1', 'function lib() {}; lib = 1'])(
     'the code can take its name: %s',
     async (declaration) => {
-      const sandbox = sandboxWith({ libraries: { lib: 'exports.n = 7' } });
       const code = `${declaration}; function run() { return lib }`;
-      expect(api.unwrap(await sandbox.executeCodeNode({ code }))).toBe(1);
-      expect(await outputIn(sandbox, 'return lib', { globals: { lib: 2 } })).toBe(2);
+      expect(api.unwrap(await simple.executeCodeNode({ code }))).toBe(1);
+      expect(await outputIn(simple, 'return lib', { globals: { lib: 2 } })).toBe(2);
     },
   );
 
@@ -129,32 +140,33 @@ describe('what a library can use', () => {
 });
 
 describe('what a library reads as it loads', () => {
-  const grants = { modules: ['crypto'], apis: ['crypto'], processes: 1 };
   const inRuns = async (sandbox, text, options) => {
     const outputs = [];
     for (const each of options) outputs.push(await outputIn(sandbox, text, each));
     return outputs;
   };
 
-  test.each([
+  const draws = [
     'Math.random()',
     '__utils.uuid()',
     'require("crypto").randomBytes(8).toString("hex")',
     'require("crypto").randomUUID()',
+    'crypto.getRandomValues(new Uint32Array(2)).join()',
     'require("other").id',
-  ])('%s is new in every run', async (draw) => {
-    const libraries = {
-      ids: `const prefix = ${draw}; exports.next = () => prefix`,
-      other: 'exports.id = Math.random()',
-    };
-    const sandbox = sandboxWith({ ...grants, libraries });
-    const ids = await inRuns(sandbox, 'return ids.next()', Array(12).fill({}));
-    expect(new Set(ids).size).toBe(12);
+  ];
+  const idGenerators = librariesOf(draws, (draw) => `const prefix = ${draw}; exports.next = () => prefix`);
+  const drawing = sharedSandbox(
+    { ...idGenerators, other: 'exports.id = Math.random()' },
+    { modules: ['crypto'], apis: ['crypto'] },
+  );
+
+  test.each(numbered(draws))('%s is new in every run', async (_, name) => {
+    expect(new Set(await inRuns(drawing, `return ${name}.next()`, Array(12).fill(undefined))).size).toBe(12);
   });
 
   test('a draw in a promise job is new in every run too', async () => {
     const sandbox = sandboxWith({ libraries: { ids: 'Promise.resolve().then(() => (exports.id = Math.random()))' } });
-    expect(new Set(await inRuns(sandbox, 'return ids.id', Array(12).fill({}))).size).toBe(12);
+    expect(new Set(await inRuns(sandbox, 'return ids.id', Array(12).fill(undefined))).size).toBe(12);
   });
 
   test('a timer that it starts fires in every run', async () => {
@@ -174,7 +186,7 @@ describe('what a library reads as it loads', () => {
     expect(other[0]).not.toEqual(first[0]);
   });
 
-  test.each([
+  const readings = [
     ['Date.now()', [{ now: 5 }, { now: 6 }], [5, 6]],
     ['+new Date()', [{ now: 5 }, { now: 6 }], [5, 6]],
     ['new Date(0).getHours()', [{ timezone: 'UTC' }, { timezone: 'Asia/Tokyo' }], [0, 9]],
@@ -188,12 +200,11 @@ describe('what a library reads as it loads', () => {
       ['UTC', 'Asia/Tokyo'],
     ],
     ['__utils.dayjs().year()', [{ now: 1e12 }, { now: 2e12 }], [2001, 2033]],
-  ])("%s is the run's own", async (expression, options, wanted) => {
-    const sandbox = sandboxWith({
-      processes: 1,
-      libraries: { at: `const at = ${expression}; exports.get = () => at` },
-    });
-    expect(await inRuns(sandbox, 'return at.get()', [...options, ...options])).toEqual([...wanted, ...wanted]);
+  ];
+  const reading = sharedSandbox(librariesOf(readings, ([text]) => `const at = ${text}; exports.get = () => at`));
+
+  test.each(numbered(readings))("%s is the run's own", async (_, options, wanted, name) => {
+    expect(await inRuns(reading, `return ${name}.get()`, [...options, ...options])).toEqual([...wanted, ...wanted]);
   });
 });
 
@@ -203,9 +214,9 @@ describe('who pays for a library', () => {
     async (file) => {
       const sandbox = sandboxWith({ libraries: { _: BALLAST + source(file), ids: `Math.random(); require('_')` } });
       expect(await loadsInTheRun(sandbox, 'return _.partial(_.add, 1)(2)')).toBe(false);
-      expect(
-        await loadsInTheRun(sandbox, 'return [ids, 1]').then(() => loadsInTheRun(sandbox, 'return [ids, 1]')),
-      ).toBe(false);
+      // Only the library that draws a value is left to the runs, and the first of them shows what it requires.
+      await outputIn(sandbox, 'return ids');
+      expect(await loadsInTheRun(sandbox, 'return ids')).toBe(false);
     },
   );
 
@@ -231,7 +242,7 @@ describe('who pays for a library', () => {
 });
 
 describe('a library that fails', () => {
-  test.each([
+  const failures = [
     ['throw new Error("boom")', 'runtime', 'boom'],
     ['Promise.reject(new Error("later"))', 'runtime', 'later'],
     ['require("fs")', 'runtime', "'fs'"],
@@ -239,13 +250,14 @@ describe('a library that fails', () => {
     [SPIN, 'timeout', 'timed out'],
     [`Math.random(); ${SPIN}`, 'timeout', 'timed out'],
     ['const a = []; for (;;) a.push(new Uint8Array(1e6))', 'memory', 'memory'],
-  ])('%s gives an error that names it', async (broken, kind, cause) => {
-    const sandbox = sandboxWith({ libraries: { broken } });
-    const error = await errorOf(
-      sandbox.executeCodeNode({ code: body('return broken'), timeoutMs: kind === 'timeout' ? 300 : 30_000 }),
-    );
+  ];
+  const failing = sharedSandbox(librariesOf(failures, ([text]) => text));
+
+  test.each(numbered(failures))('%s gives an error that names it', async (_, kind, cause, name) => {
+    const timeoutMs = kind === 'timeout' ? 300 : 30_000;
+    const error = await errorOf(failing.executeCodeNode({ code: body(`return ${name}`), timeoutMs }));
     expect([error.kind, error.message]).toEqual([kind, expect.stringContaining(cause)]);
-    expect(error.message).toContain('library "broken"');
+    expect(error.message).toContain(`library "${name}"`);
   });
 
   test('fails where the code asks for it, which can catch that', async () => {
