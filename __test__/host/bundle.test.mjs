@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { root } from '../support/api.mjs';
 import { node, tempDir } from '../support/node.mjs';
@@ -41,7 +42,7 @@ test('a bundle has the package, its dependencies and its JSON, with their names'
 test('a package that can only be imported is bundled too', async () => {
   const from = installed({
     'modern/package.json': { type: 'module', exports: { import: './main.js' } },
-    'modern/main.js': 'export default 1; export const mode = process.env.NODE_ENV',
+    'modern/main.js': 'export default 1; export const mode = process.env.PATH ?? process.env.NODE_ENV',
   });
   expect({ ...evaluate(await bundlePackage('modern', { from })) }).toEqual({ default: 1, mode: 'production' });
 });
@@ -76,4 +77,11 @@ test('without esbuild it says what to install', async () => {
   cpSync(join(root, 'dist/bundle.js'), copy);
   const script = `require(${JSON.stringify(copy)}).bundlePackage('lodash').catch((error) => console.log(error.message))`;
   expect((await node(['-e', script], { env: { NODE_PATH: '' } })).stdout).toContain('npm install esbuild');
+});
+
+test('a backend that has bundled this package is told first to mark it as external', async () => {
+  const outfile = join(tempDir(), 'backend.js');
+  await build({ entryPoints: [join(root, 'dist/index.js')], bundle: true, platform: 'node', outfile });
+  const { stderr } = await node([outfile], { env: { NODE_PATH: '' } });
+  expect(stderr).toMatch(/Error: code-node-sandbox has no binary for \S+ If you bundle[^]*? as external/);
 });

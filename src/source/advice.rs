@@ -1,5 +1,7 @@
 //! Globals that authors expect from elsewhere, and what to do without them, given what the host has granted.
 
+use oxc::syntax::identifier::is_identifier_name;
+
 use super::Grants;
 use crate::guest::catalog::GLOBALS;
 
@@ -54,12 +56,16 @@ fn absent_global(name: &str, grants: &Grants) -> Option<&'static str> {
         "__dirname" | "__filename" => "There are no files: pass the data in through inputs",
         "global" | "window" | "self" => "Use globalThis",
         "document" | "DOMParser" | "localStorage" => "This is not a browser: work on the text and data in inputs",
+        "require" if grants.libraries.iter().any(|name| is_identifier_name(name)) => {
+            "Modules can't be loaded: use the helpers in utils, or the libraries that the backend offers as globals"
+        }
         "require" => "Modules can't be loaded: use the helpers in utils",
         "module" | "exports" => "Declare function run(inputs, utils), or use export default",
         "host" => "The backend offers this step no functions of its own",
         "Buffer" => "Use utils.base64Encode, utils.base64Decode, TextEncoder or TextDecoder",
         "crypto" | "CryptoJS" => "Use utils.uuid, utils.hash or utils.hmac",
         "dayjs" | "moment" | "DateTime" => "Use utils.dayjs",
+        "_" if grants.has_global("lodash") => "Use the global lodash",
         "_" => "Use array methods, or utils.pick, omit, groupBy, keyBy and uniqBy",
         "ReadableStream"
         | "WritableStream"

@@ -28,7 +28,7 @@ const FOR_A_GUEST: BuildOptions = {
   mainFields: ['browser', 'main', 'module'],
   target: 'es2022',
   supported: { 'dynamic-import': false },
-  define: { 'process.env.NODE_ENV': '"production"', global: 'globalThis', self: 'globalThis' },
+  define: { 'process.env.NODE_ENV': '"production"', 'process.env': '{}', global: 'globalThis', self: 'globalThis' },
   // A function's text is part of the image that every run copies. Names stay, since errors and types show them.
   minifyWhitespace: true,
   minifySyntax: true,

@@ -1,15 +1,17 @@
 // Tells esbuild where a bundle starts, and what the sandbox will supply.
 import { isBuiltin } from 'node:module';
 import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from 'esbuild';
+import { type Module, MODULES } from '../../guest/catalog';
 
 export const ENTRY = 'package-entry';
 const OPTIONAL = 'optional-module';
 /** Marks a look-up that a plugin makes itself, which must go to esbuild's own resolver. */
 const OWN = Symbol('own look-up');
 
-/** Modules that a host can grant, and that no bundled copy can stand in for. */
-const GRANTABLE =
-  /^(node:)?(crypto|zlib|buffer|querystring|url|path|events|timers\/promises|util)$|^(axios|form-data)$/;
+/** Those that a host can grant, and that no bundled copy can stand in for. A package may need its own version of dayjs. */
+const GRANTABLE = new Set(
+  Object.entries<Module>(MODULES).flatMap(([name, { subpaths = [] }]) => (name === 'dayjs' ? [] : [name, ...subpaths])),
+);
 
 type LookUp = Pick<OnResolveArgs, 'path' | 'kind' | 'resolveDir'> & { importer?: string };
 
@@ -43,7 +45,7 @@ export function sandboxModules(external: readonly string[]): Plugin {
     const { path, namespace, pluginData } = args;
     if (pluginData === OWN) return undefined;
     if (namespace === OPTIONAL || external.includes(path)) return { path, external: true };
-    const isGrantable = GRANTABLE.test(path);
+    const isGrantable = GRANTABLE.has(path.replace(/^node:/, ''));
     if (!isGrantable && !isBuiltin(path)) return undefined;
 
     const file = await findFile(build, args);
