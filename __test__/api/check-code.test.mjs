@@ -77,6 +77,7 @@ describe('modules', () => {
     ['function later() { return require(`node:fs`) }', /^warning refused-module: .*'node:fs'/],
     ['if (a) require("moment")', /^warning refused-module/],
     ['try { const fs = require("fs"); fs.a() } catch {}', /^warning refused-module/],
+    ['try { require("fs").readFileSync("a") } catch {}', /^warning refused-module/],
     ['import("./helper")', /^warning refused-module/],
     ['import fs from "fs"', /^error import: .*'fs'/],
     ['import fs = require("fs"); fs.a()', /^error refused-module/],

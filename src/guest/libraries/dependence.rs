@@ -12,9 +12,10 @@ use crate::slot::{self, Ending};
 #[inline]
 pub fn depends_on_run() {
     with_run(|run| {
-        if run.is_boot {
-            let outermost = state().loading.borrow().first().copied();
-            outermost.into_iter().for_each(|index| leave_to_runs(run, index));
+        if run.is_boot
+            && let Some(outermost) = state().loading.borrow().first()
+        {
+            leave_to_runs(run, *outermost);
         }
     });
 }

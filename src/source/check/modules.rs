@@ -2,7 +2,7 @@
 
 use oxc::ast::AstKind;
 use oxc::ast::ast::{
-    BindingPattern, Expression, ImportDeclaration, ImportDeclarationSpecifier, Program, Statement, VariableDeclarator,
+    BindingPattern, Expression, ImportDeclaration, ImportDeclarationSpecifier, Program, VariableDeclarator,
 };
 use oxc::ast_visit::Visit;
 use oxc::semantic::{Scoping, SymbolId};
@@ -161,10 +161,9 @@ impl Walk<'_, '_> {
         });
     }
 
-    /// What every run is sure to reach is an error. A `try` around one statement shows that the code can do without.
+    /// What every run is sure to reach is an error.
     fn report(&mut self, code: &'static str, span: Span, message: impl FnOnce(&Grants) -> String) {
-        let is_probe = |node: &AstKind| matches!(node, AstKind::TryStatement(it) if it.handler.is_some() && is_one_load(&it.block.body, span));
-        if self.findings.len() >= MAX_DIAGNOSTICS || self.ancestors.iter().any(is_probe) {
+        if self.findings.len() >= MAX_DIAGNOSTICS || is_probe(&self.ancestors) {
             return;
         }
         let severity = if self.ancestors.iter().all(always_evaluates) { Severity::Error } else { Severity::Warning };
@@ -172,9 +171,26 @@ impl Walk<'_, '_> {
     }
 }
 
-fn is_one_load(block: &[Statement], span: Span) -> bool {
-    matches!(block, [only] if only.span().contains_inclusive(span)
-        && (only.is_declaration() || matches!(only, Statement::ExpressionStatement(_))))
+/// Whether the last node is all that a `try` does, as in `try { fs = require('fs') } catch {}`.
+fn is_probe(ancestors: &[AstKind]) -> bool {
+    let only_passes_on = |node: &&AstKind| {
+        matches!(
+            node,
+            AstKind::AssignmentExpression(_)
+                | AstKind::AwaitExpression(_)
+                | AstKind::ExpressionStatement(_)
+                | AstKind::ReturnStatement(_)
+                | AstKind::StaticMemberExpression(_)
+                | AstKind::VariableDeclaration(_)
+                | AstKind::VariableDeclarator(_)
+        )
+    };
+    let mut outer = ancestors.iter().rev().skip(1).skip_while(only_passes_on);
+    let (Some(AstKind::BlockStatement(block)), Some(AstKind::TryStatement(around))) = (outer.next(), outer.next())
+    else {
+        return false;
+    };
+    block.body.len() == 1 && block.span == around.block.span && around.handler.is_some()
 }
 
 fn always_evaluates(node: &AstKind) -> bool {
