@@ -20,6 +20,10 @@ export default [
     body: 'const o = {}; for (let n = 0; n < 2e5; n++) o["key" + n] = n; return o',
   },
   { name: '24 MB of binary', body: 'return { binary: { file: { mimeType: "a/b", data: "QUJD\\n".repeat(4e6) } } }' },
+  {
+    name: 'wide text to the host and back',
+    body: 'return (await host.echo({ text: "x".repeat(1.5e7) + "я" })).text.length',
+  },
   { name: 'records to the host and back', body: `return (await host.echo(${records(150_000)})).length` },
   {
     name: '1,000 calls at once',

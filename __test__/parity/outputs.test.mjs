@@ -60,6 +60,7 @@ const LARGE = [
   many(40_000, 'n % 7 ? n + 0.5 : undefined'),
   many(16_384, '"t" + n'),
   `[${many(16_385, 'n')}, [${many(32_768, '[n]')}]]`,
+  '[{ a: "x".repeat(12e5) + "я", b: "é".repeat(12e5) }, 1]',
   keyed(30, '"k" + n'),
   keyed(5000, '"k" + n'),
   keyed(5000, 'n * 977'),

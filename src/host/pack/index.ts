@@ -49,5 +49,7 @@ export function* packInSteps(value: unknown, maxJsonBytes: number, maxDepth: num
     yield;
     packer.resume(tape.length + STEP_WORDS);
   }
+  // The caller copies the bytes, which for a large value is a step of its own.
+  if (tape.length > STEP_WORDS) yield;
   return finish(tape);
 }

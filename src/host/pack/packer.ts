@@ -1,6 +1,8 @@
 // Walks a value onto a tape. The walk is recursive, for speed. To pause, each level notes how it would go on, and returns.
 import { types } from 'node:util';
 import { Op } from '../addon';
+import { isWideInSteps, SCAN_STEP_UNITS } from '../backend';
+import type { Steps } from '../steps';
 import { OverLimit, type Tape } from './tape';
 
 /** Past these, objects are being used as dictionaries, and remembering their keys gains nothing. */
@@ -95,11 +97,25 @@ export class Packer {
 
   /** `owner` is the nearest key above the value. */
   value(value: unknown, owner = this.#empty): void {
-    if (typeof value === 'string') this.#tape.text(value);
+    if (typeof value === 'string') this.#text(value);
     else if (typeof value === 'number') this.#tape.number(value);
     else if (typeof value === 'boolean') this.#tape.push(Op.Boolean, value ? 1 : 0, 0);
     else if (value == null) this.#tape.push(Op.Null, 0, 0);
     else this.#composite(value, owner);
+  }
+
+  #text(text: string): void {
+    if (text.length <= SCAN_STEP_UNITS || this.pauseAt === NEVER) return this.#tape.text(text);
+    this.#tape.expect(text.length);
+    this.#scan(text, isWideInSteps(text));
+  }
+
+  /** Finding the width of a huge text takes steps of its own, each of which pauses the walk. */
+  #scan(text: string, scanning: Steps<boolean>): void {
+    const step = scanning.next();
+    if (step.done) return this.#tape.scannedText(text, step.value);
+    this.pauseAt = -1;
+    this.#pause(() => this.#scan(text, scanning));
   }
 
   #composite(value: object, owner: Sequence): void {

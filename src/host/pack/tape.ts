@@ -56,7 +56,7 @@ export class Tape {
     const { length } = text;
     // Its holder has counted one of the quotes.
     this.leastJsonBytes += length + 1;
-    if (length > LONG_TEXT) return this.#longText(text);
+    if (length > LONG_TEXT) return this.#longText(text, isWide);
     const at = this.push(Op.Latin1, length, (length + 3) >> 2);
     const { bytes } = this;
     for (let index = 0, to = 4 * at; index < length; index++) {
@@ -73,9 +73,15 @@ export class Tape {
     for (let index = 0; index < length; index++) units[at + index] = charCodeAt.call(text, index);
   }
 
-  #longText(text: string): void {
+  /** For a text whose width is known already. */
+  scannedText(text: string, isTextWide: boolean): void {
+    this.leastJsonBytes += text.length + 1;
+    this.#longText(text, () => isTextWide);
+  }
+
+  #longText(text: string, needsUtf16: (text: string) => boolean): void {
     this.expect(0);
-    const width = isWide(text) ? 2 : 1;
+    const width = needsUtf16(text) ? 2 : 1;
     const at = this.push(width === 2 ? Op.Utf16 : Op.Latin1, text.length, Math.ceil((width * text.length) / 4));
     this.bytes.write(text, 4 * at, width === 2 ? 'utf16le' : 'latin1');
   }

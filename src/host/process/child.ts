@@ -4,8 +4,9 @@ import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type { Census, Children, ReportedError } from '../addon';
-import { type Ending, isWide, messageOf } from '../backend';
+import { type Ending, isWideInSteps, messageOf } from '../backend';
 import { addon } from '../native';
+import { stepped } from '../steps';
 import { afterTurn } from '../timers';
 import { type Field, frameReader, send, TICK_MS, ToParent } from './frames';
 import { isUncheckedJson, maxFrameBytes, readCall, readCensus, readEnding } from './messages';
@@ -194,7 +195,8 @@ export class Child {
     run.markStarted();
     // Copying the text for the check takes as long as this turn has taken to make it.
     afterTurn(async () => {
-      if (!(await addon.isJson(text, isWide(text)))) this.#killForLying('an output that is not JSON');
+      const isWide = await stepped(isWideInSteps(text));
+      if (!(await addon.isJson(text, isWide))) this.#killForLying('an output that is not JSON');
       else if (this.#killedFor === undefined && this.runs.has(run.id)) this.#end(run, ending);
     });
   }

@@ -1,6 +1,7 @@
 // The second pass over packed bytes, which makes the values. The survey has checked the operations' sizes and counts.
 import { Op } from '../addon';
-import { addEntry, type Made, type Shape } from './objects';
+import { Entries, type Made } from './entries';
+import type { Shape } from './shape';
 import { Malformed, padded, type Source } from './source';
 
 /** An array whose elements are still coming. */
@@ -24,6 +25,7 @@ export class Builder {
   /** It starts with a value that is no number, so that V8 never has to change how it stores them. */
   readonly #stack: unknown[] = [null];
   readonly #longArrays: LongArray[] = [];
+  readonly #entries = new Entries();
   #height = 0;
   #at = 0;
 
@@ -75,7 +77,7 @@ export class Builder {
         case Op.Object: {
           const shape = this.#shapes[operand]!;
           height -= shape.keys.length;
-          value = shape.make(stack, height);
+          value = shape.make(stack, height, this.#entries);
           break;
         }
         case Op.Dictionary:
@@ -115,7 +117,7 @@ export class Builder {
     if (typeof object !== 'object' || object === null || Array.isArray(object) || typeof key !== 'string') {
       throw new Malformed('an entry without its object or its key');
     }
-    addEntry(object as Made, key, this.#stack[start]);
+    this.#entries.add(object as Made, key, this.#stack[start]);
   }
 
   #startLongArray(length: number): unknown[] {

@@ -1,5 +1,5 @@
 // What values take in V8's heap, in bytes, on a 64-bit Node. Where it varies, these are on the high side.
-import type { Shape } from './objects';
+import type { Shape } from './shape';
 
 /** A value's place in its array or object. */
 export const SLOT = 8;

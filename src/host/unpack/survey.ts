@@ -2,7 +2,7 @@
 // take in the heap. It makes none of them.
 import { Op, OpLimit } from '../addon';
 import * as cost from './heap-cost';
-import { Shape } from './objects';
+import { Shape } from './shape';
 import { Malformed, padded, type Source } from './source';
 
 const NO_KEYS = new Shape('[]');
