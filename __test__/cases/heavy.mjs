@@ -1,5 +1,6 @@
 // The most work that a guest can give the host's thread within the default limits. Each is the body of a `core.code`
 // function, with a function `host.echo`, and `kind` is how it must end. The tests and the load benchmark share them.
+/** @param {number} count */
 const records = (count) =>
   `Array(${count}).fill({ id: 12345, name: 'Ada Lovelace', email: 'ada@example.com', total: 19.99, tags: ['new', 'vip'], address: { city: 'London', zip: 'N1 9GU' } })`;
 
