@@ -13,7 +13,6 @@ use super::bytecode::Constant;
 use super::feedback::Seen;
 use super::limits::MAX_OPERATIONS;
 use super::translate::{FrameTypes, Source, translate};
-use super::types::Types;
 use crate::limits::KIB;
 use crate::slot::Shared;
 use crate::system;
@@ -24,6 +23,13 @@ pub enum Way {
     Call = quickjs::layout::JIT_CALL as isize,
     /// Going on with a frame of the interpreter's, at a loop's turn or after an `await` or a `yield`.
     Resume = quickjs::layout::JIT_RESUME as isize,
+}
+
+impl Way {
+    /// Of its entry in an array that has a pointer for each way.
+    pub fn offset(self) -> usize {
+        self as usize * size_of::<usize>()
+    }
 }
 
 /// What a run must put in one entry of the code's table of sites.
@@ -71,8 +77,6 @@ pub struct Plan {
     #[expect(clippy::vec_box, reason = "the code holds each one's address")]
     pub exits: Vec<Box<Exit>>,
     pub sites: Vec<Site>,
-    /// Where code that resumes can be entered, in order, and the types that the frame must have there.
-    pub entrances: Vec<(usize, Vec<Types>)>,
 }
 
 pub struct Code {
@@ -133,8 +137,7 @@ impl Code {
 
     /// About what it takes in memory.
     pub fn bytes(&self) -> usize {
-        let entrances: usize = self.plan.entrances.iter().map(|(_, types)| size_of_val(types.as_slice())).sum();
         let tables = self.plan.exits.len() * 2 * size_of::<Exit>() + size_of_val(self.plan.sites.as_slice());
-        self.memory.len().next_multiple_of(4 * KIB) + tables + entrances + size_of_val(self.feedback.as_slice())
+        self.memory.len().next_multiple_of(4 * KIB) + tables + size_of_val(self.feedback.as_slice())
     }
 }

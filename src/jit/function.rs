@@ -65,7 +65,8 @@ impl Profile {
         self.instructions.partition_point(|instruction| (instruction.pc as usize) < pc)
     }
 
-    pub fn add_resumed_frame(&self, index: usize, frame: &[Types]) {
+    pub fn add_resumed_frame(&self, pc: usize, frame: &[Types]) {
+        let index = self.index_of(pc);
         self.resumed.with(|resumed| {
             let known = resumed.entry(index).or_insert_with(|| frame.to_vec());
             known.iter_mut().zip(frame).for_each(|(types, &more)| *types |= more);

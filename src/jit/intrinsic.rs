@@ -15,6 +15,7 @@ pub enum Intrinsic {
     CharCodeAt,
     CharAt,
     Push,
+    IsArray,
     /// The getter of a typed array's `length`.
     TypedLength,
     /// The `next` of an array's iterator.
@@ -23,7 +24,7 @@ pub enum Intrinsic {
 
 impl Intrinsic {
     /// Each with an expression that gives it in a new engine.
-    pub const ALL: [(Self, &str); 15] = [
+    pub const ALL: [(Self, &str); 16] = [
         (Self::Floor, "Math.floor"),
         (Self::Ceil, "Math.ceil"),
         (Self::Trunc, "Math.trunc"),
@@ -37,6 +38,7 @@ impl Intrinsic {
         (Self::CharCodeAt, "''.charCodeAt"),
         (Self::CharAt, "''.charAt"),
         (Self::Push, "[].push"),
+        (Self::IsArray, "Array.isArray"),
         (Self::TypedLength, "Uint8Array.prototype.__lookupGetter__('length')"),
         (Self::NextElement, "[].values().next"),
     ];

@@ -1,6 +1,7 @@
 /* The engine's side of the compiler in src/jit. */
 
 #include "frames.c"
+#include "operations.c"
 #include "properties.c"
 #include "values.c"
 

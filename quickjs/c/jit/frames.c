@@ -13,7 +13,7 @@ static inline bool jit_is_compiled(JSValueConst function)
     if (JS_VALUE_GET_TAG(function) != JS_TAG_OBJECT)
         return false;
     JSObject *p = JS_VALUE_GET_OBJ(function);
-    return p->class_id == JS_CLASS_BYTECODE_FUNCTION && p->u.func.function_bytecode->jit.entry;
+    return p->class_id == JS_CLASS_BYTECODE_FUNCTION && p->u.func.function_bytecode->jit.entries[JIT_CALL];
 }
 
 static inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
@@ -26,8 +26,17 @@ static inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueCo
     call.argv = argv;
     call.argc = argc;
     call.search_end = 0;
-    call.function->u.func.function_bytecode->jit.entry(ctx, &call);
+    call.function->u.func.function_bytecode->jit.entries[JIT_CALL](ctx, &call);
     return call.result;
+}
+
+/* JS_CallInternal, without its long prologue if the function is compiled. */
+static inline JSValue jit_call(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
+                               int argc, JSValueConst *argv, int flags)
+{
+    if (jit_is_compiled(function) && !js_poll_interrupts(ctx))
+        return jit_enter(ctx, function, this_value, new_target, argc, argv);
+    return JS_CallInternal(ctx, function, this_value, new_target, argc, argv, flags);
 }
 
 /* Calls an array method's callback with the element, its index and the array in `argv`. For as long as the result is
@@ -40,7 +49,7 @@ static inline JSValue jit_search(JSContext *ctx, JSValueConst callback, JSValueC
         return JS_Call(ctx, callback, this_value, 3, argv);
     JitCall call = { .function = JS_VALUE_GET_OBJ(callback), .this_value = &this_value, .argv = argv, .argc = 3,
                      .search_end = end, .passed_result = passed_result };
-    call.function->u.func.function_bytecode->jit.entry(ctx, &call);
+    call.function->u.func.function_bytecode->jit.entries[JIT_CALL](ctx, &call);
     *index = JS_VALUE_GET_INT(argv[1]);
     return call.result;
 }
@@ -60,6 +69,17 @@ static no_inline JitAction jit_on_call(JSContext *ctx, JSFunctionBytecode *b)
     return jit_is_on(ctx, b, JIT_CALL) ? ctx->jit.hooks->on_call(b) : JIT_INTERPRET;
 }
 
+static inline bool jit_try_to_resume(JSContext *ctx, JSFunctionBytecode *b, JitCall *call)
+{
+    if (!b->jit.entries[JIT_RESUME])
+        return false;
+    /* The next turn or resumption is due at once. */
+    b->jit.heat[JIT_RESUME] = ctx->jit.threshold;
+    call->action = JIT_NO_ENTRANCE;
+    b->jit.entries[JIT_RESUME](ctx, call);
+    return call->action != JIT_NO_ENTRANCE;
+}
+
 /* May run the current frame on in compiled code, and says where that stopped. */
 static no_inline JitPosition jit_on_resume(JSContext *ctx, JSValueConst this_value, JSValueConst new_target, int argc,
                                            JSValueConst *argv, uint8_t *pc, JSValue *sp)
@@ -70,12 +90,15 @@ static no_inline JitPosition jit_on_resume(JSContext *ctx, JSValueConst this_val
     call.new_target = JS_IsUndefined(new_target) ? NULL : &new_target;
     call.argv = argv;
     call.argc = argc;
-    call.action = JIT_INTERPRET;
     call.pc = pc;
     call.sp = sp;
     JSFunctionBytecode *b = call.function->u.func.function_bytecode;
-    if (jit_is_on(ctx, b, JIT_RESUME))
-        ctx->jit.hooks->on_resume(b, &call);
+    if (!jit_try_to_resume(ctx, b, &call)) {
+        JitEntry *tried = b->jit.entries[JIT_RESUME];
+        JitAction action = jit_is_on(ctx, b, JIT_RESUME) ? ctx->jit.hooks->on_resume(b, pc, sp) : JIT_INTERPRET;
+        if (b->jit.entries[JIT_RESUME] == tried || !jit_try_to_resume(ctx, b, &call))
+            call.action = action;
+    }
     return (JitPosition){ call.pc, call.sp, call.action };
 }
 
@@ -112,6 +135,12 @@ void jit_call_other(JSContext *ctx, JitCall *call)
         call->result = js_call_c_function(ctx, function, *call->this_value, call->argc, call->argv, 0);
     else
         call->result = JS_Call(ctx, function, *call->this_value, call->argc, call->argv);
+}
+
+void jit_construct(JSContext *ctx, JitCall *call)
+{
+    JSValue function = JS_MKPTR(JS_TAG_OBJECT, call->function);
+    call->result = JS_CallConstructor2(ctx, function, *call->new_target, call->argc, call->argv);
 }
 
 void jit_overflow(JSContext *ctx, JitCall *call)

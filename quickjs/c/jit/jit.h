@@ -8,6 +8,7 @@ typedef enum JitAction {
     JIT_WATCH, /* interpret, and report each instruction */
     JIT_THROW, /* handle the pending exception */
     JIT_STEP,  /* run one instruction for compiled code, and return */
+    JIT_NO_ENTRANCE, /* only between jit_on_resume and the code: it was not made for this frame */
 } JitAction;
 
 /* The two ways into a function: a call, and going on with a frame, at a loop's turn or after a suspension. */
@@ -30,7 +31,6 @@ typedef struct JitCall {
 
     /* These are set only when the frame passes between compiled code and the interpreter. */
     JitAction action;
-    uint32_t entrance; /* at which of its headers code that resumes is entered */
     uint8_t *pc;
     JSValue *sp;
     JSValue *first_owned; /* the frame releases the values from here to `sp` */
@@ -51,17 +51,18 @@ typedef struct JitSite {
 
 /* Part of each function's bytecode. It starts as zeroes. */
 typedef struct JitFunction {
-    JitEntry *entry;   /* compiled code for a call */
-    JitSite *sites[2]; /* by JitWay */
-    int32_t heat[2];   /* by JitWay: counts up to the threshold, where a hook is called */
-    void *link;        /* the hooks' own */
+    /* These three are by JitWay. */
+    JitEntry *entries[2];
+    JitSite *sites[2];
+    int32_t heat[2]; /* counts up to the threshold, where a hook is called */
+    void *link;      /* the hooks' own */
 } JitFunction;
 
 struct JSFunctionBytecode;
 
 typedef struct JitHooks {
     JitAction (*on_call)(struct JSFunctionBytecode *b);
-    void (*on_resume)(struct JSFunctionBytecode *b, JitCall *call);
+    JitAction (*on_resume)(struct JSFunctionBytecode *b, const uint8_t *pc, const JSValue *sp);
     void (*on_instruction)(struct JSFunctionBytecode *b, const uint8_t *pc, const JSValue *sp);
     void (*on_free)(void *link);
 } JitHooks;
@@ -84,9 +85,10 @@ typedef struct JitPosition {
     JitAction action;
 } JitPosition;
 
-static inline bool jit_is_compiled(JSValueConst function);
 static inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
                                 int argc, JSValueConst *argv);
+static inline JSValue jit_call(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
+                               int argc, JSValueConst *argv, int flags);
 static inline JSValue jit_search(JSContext *ctx, JSValueConst callback, JSValueConst this_value, JSValue *argv,
                                  int64_t *index, int64_t end, bool passed_result);
 static JitAction jit_on_call(JSContext *ctx, struct JSFunctionBytecode *b);

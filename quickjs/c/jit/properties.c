@@ -157,21 +157,35 @@ void jit_forget_key(JSContext *ctx, uint64_t key, JSAtom atom)
     JS_FreeAtom(ctx, atom);
 }
 
-/* The same two for a name that is computed. The site keeps the last one, which spares finding its atom again. */
+/* For a name that is computed the site keeps the last one, which spares finding its atom again. A symbol is a JSString
+   too. */
+static inline void jit_remember_key(JSContext *ctx, JitSite *site, int tag, JSString *key)
+{
+    if (site->constant == (uintptr_t)key)
+        return;
+    JSAtom atom = JS_ValueToAtom(ctx, JS_MKPTR(tag, key));
+    if (site->constant)
+        jit_forget_key(ctx, site->constant, site->atom);
+    JS_REF_COUNT(key)++;
+    site->constant = (uintptr_t)key;
+    site->atom = atom;
+    site->shape_ids[0] = UINT64_MAX;
+}
+
 JSValue *jit_find_keyed(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)
 {
-    if (site->constant != (uintptr_t)key) {
-        JSAtom atom = JS_ValueToAtom(ctx, JS_MKPTR(JS_TAG_STRING, key));
-        if (site->constant)
-            jit_forget_key(ctx, site->constant, site->atom);
-        JS_REF_COUNT(key)++;
-        site->constant = (uintptr_t)key;
-        site->atom = atom;
-        site->shape_ids[0] = UINT64_MAX;
-    }
+    jit_remember_key(ctx, site, JS_TAG_STRING, key);
     if (jit_atom_kind(ctx, site->atom) > JIT_ATOM_LENGTH)
         return NULL;
-    return access == JIT_READ ? jit_find_property(ctx, site, p, access, 0) : jit_find_or_add_property(ctx, site, p, access);
+    if (access == JIT_READ)
+        return jit_find_property(ctx, site, p, access, 0);
+    return jit_find_or_add_property(ctx, site, p, access);
+}
+
+JSValue *jit_find_private(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)
+{
+    jit_remember_key(ctx, site, JS_TAG_SYMBOL, key);
+    return find_own_property1(p, site->atom) ? jit_find_property(ctx, site, p, access, 0) : NULL;
 }
 
 /* Global `let`, `const` and `class` are at depth 0, and hide the global object's own properties, at depth 1. */

@@ -4,7 +4,7 @@
 
 use quickjs::layout::*;
 
-use super::{Arithmetic, Bitwise, Bytecode, Comparison, Constant, Instruction, Op, Variable};
+use super::{Arithmetic, Bitwise, Bytecode, Comparison, Constant, Instruction, Op, Operation, Special, Variable};
 use crate::jit::runtime::Opcode;
 use crate::jit::types::Types;
 
@@ -61,65 +61,35 @@ impl Decoder<'_> {
 
     /// Each of these has been checked against the interpreter: it does not jump, and it changes no operand below those
     /// that it pops and no local that is not captured.
+    #[rustfmt::skip]
     fn step(&self) -> Option<Op> {
-        Some(Op::Step(match self.opcode.number {
-            OP_rest | OP_regexp => Types::OBJECT,
-            OP_in | OP_private_in | OP_instanceof | OP_delete | OP_delete_var => Types::BOOL,
-            OP_push_bigint_i32
-            | OP_push_atom_value
-            | OP_private_symbol
-            | OP_special_object
-            | OP_import
-            | OP_call_constructor
-            | OP_apply
-            | OP_check_ctor
-            | OP_check_ctor_return
-            | OP_init_ctor
-            | OP_check_object
-            | OP_put_var_init
-            | OP_put_var_ref_check_init
-            | OP_define_var
-            | OP_check_define_var
-            | OP_define_func
-            | OP_make_loc_ref
-            | OP_make_arg_ref
-            | OP_make_var_ref_ref
-            | OP_make_var_ref
-            | OP_get_ref_value
+        Some(match self.opcode.number {
+            OP_in => Op::Operation(Operation::In),
+            OP_instanceof => Op::Operation(Operation::InstanceOf),
+            OP_for_in_start => Op::Operation(Operation::StartForIn),
+            OP_for_in_next => Op::Operation(Operation::NextForIn),
+            OP_for_of_start => Op::Operation(Operation::StartForOf),
+            OP_iterator_close => Op::Operation(Operation::CloseIterator),
+            OP_rest | OP_regexp => Op::Step(Types::OBJECT),
+            OP_private_in | OP_delete | OP_delete_var => Op::Step(Types::BOOL),
+            // Values and variables.
+            OP_push_bigint_i32 | OP_push_atom_value | OP_private_symbol | OP_special_object | OP_import | OP_apply
+            | OP_put_var_init | OP_put_var_ref_check_init | OP_define_var | OP_check_define_var | OP_define_func
+            | OP_make_loc_ref | OP_make_arg_ref | OP_make_var_ref_ref | OP_make_var_ref | OP_get_ref_value
             | OP_put_ref_value
-            | OP_get_field
-            | OP_get_field2
-            | OP_put_field
-            | OP_define_field
-            | OP_define_array_el
-            | OP_append
-            | OP_copy_data_properties
-            | OP_set_name
-            | OP_set_name_computed
-            | OP_set_proto
-            | OP_define_class
-            | OP_define_class_computed
-            | OP_define_method
-            | OP_define_method_computed
-            | OP_set_home_object
-            | OP_get_super
-            | OP_get_super_value
-            | OP_put_super_value
-            | OP_add_brand
-            | OP_check_brand
-            | OP_get_private_field
-            | OP_put_private_field
-            | OP_define_private_field
-            | OP_for_in_start
-            | OP_for_in_next
-            | OP_for_of_start
-            | OP_for_await_of_start
-            | OP_iterator_next
-            | OP_iterator_call
-            | OP_iterator_get_value_done
-            | OP_iterator_close => Types::ANY,
+            // Objects.
+            | OP_get_field | OP_get_field2 | OP_put_field | OP_define_field | OP_define_array_el | OP_append
+            | OP_copy_data_properties | OP_set_name | OP_set_name_computed | OP_set_proto | OP_check_object
+            // Classes.
+            | OP_define_class | OP_define_class_computed | OP_define_method | OP_define_method_computed | OP_init_ctor
+            | OP_set_home_object | OP_get_super | OP_get_super_value | OP_put_super_value | OP_add_brand
+            | OP_check_brand | OP_define_private_field
+            // Iterators.
+            | OP_for_await_of_start | OP_iterator_next | OP_iterator_call | OP_iterator_get_value_done => {
+                Op::Step(Types::ANY)
+            }
             _ => return None,
-        }))
+        })
     }
 
     fn index(&self) -> usize {
@@ -150,6 +120,8 @@ impl Decoder<'_> {
             }
             OP_push_empty_string => Op::PushConstant(Types::STRING, Constant::EmptyString),
             OP_push_this => Op::PushThis,
+            OP_special_object if self.operand == OP_SPECIAL_OBJECT_THIS_FUNC => Op::PushSpecial(Special::Callee),
+            OP_special_object if self.operand == OP_SPECIAL_OBJECT_NEW_TARGET => Op::PushSpecial(Special::NewTarget),
             _ => return None,
         })
     }
@@ -221,6 +193,8 @@ impl Decoder<'_> {
                 Op::GetField { is_length: self.operand == JIT_ATOM_LENGTH }
             }
             OP_put_field if self.has_name() => Op::PutField,
+            OP_get_private_field => Op::GetPrivate,
+            OP_put_private_field => Op::PutPrivate,
             OP_get_array_el | OP_get_array_el2 => Op::GetElement,
             OP_put_array_el => Op::PutElement,
             OP_to_object => Op::ToObject,
@@ -278,7 +252,13 @@ impl Decoder<'_> {
             OP_call_method => Op::Call { has_receiver: true, is_tail: false },
             OP_tail_call_method => Op::Call { has_receiver: true, is_tail: true },
             OP_return | OP_return_undef => Op::Return,
-            OP_throw | OP_throw_error | OP_gosub | OP_ret | OP_nip_catch | OP_invalid => Op::Leave,
+            OP_check_ctor => Op::CheckConstructing,
+            OP_check_ctor_return => Op::CheckConstructorResult,
+            OP_call_constructor => Op::Construct,
+            OP_gosub => Op::Finally(target()?),
+            OP_ret => Op::EndFinally,
+            OP_nip_catch => Op::Unwind,
+            OP_throw | OP_throw_error | OP_invalid => Op::Leave,
             OP_await | OP_yield | OP_yield_star | OP_async_yield_star | OP_initial_yield | OP_return_async => Op::Leave,
             _ => return None,
         })

@@ -20,6 +20,10 @@ pub enum Op {
     Push(Types, i32),
     PushConstant(Types, Constant),
     PushThis,
+    PushSpecial(Special),
+    CheckConstructing,
+    /// Pushes whether a derived constructor returns `this` instead of the top operand.
+    CheckConstructorResult,
     /// Replaces the popped values with those at these indexes among them.
     Shuffle(&'static [usize]),
 
@@ -52,6 +56,8 @@ pub enum Op {
         is_length: bool,
     },
     PutField,
+    GetPrivate,
+    PutPrivate,
     GetElement,
     PutElement,
     /// A conversion to an object, or to a key, which leaves most values as they are.
@@ -80,6 +86,12 @@ pub enum Op {
 
     Jump(usize),
     JumpIf(bool, usize),
+    /// Runs the `finally` block at this index, which ends in `EndFinally` and comes back to the next instruction.
+    Finally(usize),
+    EndFinally,
+    /// Drops all from under the top operand down to the innermost marker of a `try` or a `for…of`, and that marker.
+    Unwind,
+    Construct,
     Call {
         has_receiver: bool,
         is_tail: bool,
@@ -87,10 +99,28 @@ pub enum Op {
     /// Of the popped value, or of `undefined` if it pops none.
     Return,
 
+    /// One function of the engine does all of it.
+    Operation(Operation),
     /// The interpreter runs this one instruction, which gives values of these types.
     Step(Types),
     /// The interpreter takes the frame over from here.
     Leave,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Special {
+    Callee,
+    NewTarget,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operation {
+    In,
+    InstanceOf,
+    StartForIn,
+    NextForIn,
+    StartForOf,
+    CloseIterator,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

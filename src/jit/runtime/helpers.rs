@@ -12,15 +12,27 @@ unsafe extern "C" {
     pub fn jit_step(context: Pointer, call: Pointer, pc: Pointer, stack_pointer: Pointer) -> i64;
     pub fn jit_hand_over(context: Pointer, call: Pointer, first_owned: Pointer);
     pub fn jit_call_other(context: Pointer, call: Pointer);
+    pub fn jit_construct(context: Pointer, call: Pointer);
     pub fn jit_overflow(context: Pointer, call: Pointer);
     pub fn jit_poll(context: Pointer);
     pub fn jit_new_closure(context: Pointer, frame: Pointer, constant: i64) -> Pointer;
     pub fn jit_close_variables(context: Pointer, frame: Pointer);
     pub fn jit_close_variable(context: Pointer, frame: Pointer, index: i64);
 
+    pub fn jit_add(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_loosely_equal(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_in(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_instance_of(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_start_for_in(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_next_for_in(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_start_for_of(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_next_for_of(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_close_iterator(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+
     pub fn jit_find_property(context: Pointer, site: Pointer, object: Pointer, access: i64, depth: i64) -> Pointer;
     pub fn jit_find_or_add_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;
     pub fn jit_find_keyed(context: Pointer, site: Pointer, object: Pointer, key: Pointer, access: i64) -> Pointer;
+    pub fn jit_find_private(context: Pointer, site: Pointer, object: Pointer, key: Pointer, access: i64) -> Pointer;
     pub fn jit_find_global(context: Pointer, site: Pointer, access: i64, depth: i64) -> Pointer;
     pub fn jit_new_literal(context: Pointer, site: Pointer, count: i64) -> Pointer;
     pub fn jit_new_array(context: Pointer, elements: Pointer, count: i64) -> Pointer;

@@ -77,24 +77,21 @@ impl Link {
         self.raw.set_heat(way, session().threshold.get() - events);
     }
 
-    /// The latest code, linked into this heap.
-    pub fn code(&self, way: Way) -> Option<&'static Code> {
-        let code = self.function.tier(way).latest()?;
-        if !self.is_linked(way, code) {
-            let sites = Sites::new(self.raw, code);
-            // SAFETY: the code is this function's, the run pins it, and the sites are kept below.
-            unsafe { self.raw.install(way, code.address(), sites.address()) };
-            self.sites.borrow_mut().push(sites);
-            self.linked[way as usize].set(Some(code));
-        }
-        Some(code)
+    /// Links the latest code into this heap, and tells whether it was not linked yet.
+    pub fn take_new_code(&self, way: Way) -> bool {
+        let linked = &self.linked[way as usize];
+        let is_new = |code: &&Code| !linked.get().is_some_and(|linked| std::ptr::eq(linked, *code));
+        let Some(code) = self.function.tier(way).latest().filter(is_new) else { return false };
+        let sites = Sites::new(self.raw, code);
+        // SAFETY: the code is this function's, the run pins it, and the sites are kept below.
+        unsafe { self.raw.install(way, code.address(), sites.address()) };
+        self.sites.borrow_mut().push(sites);
+        linked.set(Some(code));
+        self.pause(way, 1);
+        true
     }
 
-    fn is_linked(&self, way: Way, code: &Code) -> bool {
-        self.linked[way as usize].get().is_some_and(|linked| std::ptr::eq(linked, code))
-    }
-
-    /// Counts the events since the last hook, for a way that has no code, and tells whether it is now hot.
+    /// Counts the events since the last hook, which had no code, and tells whether it is now hot.
     pub fn warm_up(&self, way: Way) -> bool {
         let events = self.pauses[way as usize].get();
         let bytes = events as usize * self.function.bytecode.code.len().clamp(32, 256);
@@ -126,14 +123,16 @@ impl Link {
 
     /// Counts an exit for something that the code was not made for, unless there is newer code to try.
     pub fn miss(&self, exit: &Exit) -> Action {
-        let is_latest = self.function.tier(exit.way).latest().is_some_and(|latest| self.is_linked(exit.way, latest));
         self.last_watched.set(None);
-        let action = if is_latest { self.sample(exit.way) } else { Action::Interpret };
+        if self.take_new_code(exit.way) {
+            return Action::Interpret;
+        }
+        let action = self.sample(exit.way);
         // Only now, so that no compilation counts this miss before the interpreter has shown what it teaches.
         if action == Action::Watch {
             exit.has_missed.store(true, Relaxed);
         }
-        self.code(exit.way);
+        self.take_new_code(exit.way);
         action
     }
 

@@ -16,7 +16,7 @@ use quickjs as qjs;
 use quickjs::layout as c;
 
 use super::JitMode;
-use super::code::{Code, Exit, Reason, Way};
+use super::code::{Exit, Reason, Way};
 use super::intrinsic::Intrinsic;
 use crate::engine::raw::{borrowed, context, field};
 use crate::engine::{self, Js, Script, Value};
@@ -24,7 +24,7 @@ use crate::slot::{self, Ending};
 use link::{Link, WARM_EVENTS};
 pub use snapshot::Opcode;
 use snapshot::RawBytecode;
-use watch::types_of;
+use watch::RawFrame;
 
 /// What the interpreter is to do with a frame: the C `JitAction`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +39,7 @@ enum Action {
 #[repr(C)]
 struct Hooks {
     on_call: extern "C" fn(RawBytecode) -> Action,
-    on_resume: unsafe extern "C" fn(RawBytecode, *mut c_void),
+    on_resume: unsafe extern "C" fn(RawBytecode, *const u8, *const qjs::JSValue) -> Action,
     on_instruction: unsafe extern "C" fn(RawBytecode, *const u8, *const qjs::JSValue),
     on_free: unsafe extern "C" fn(*mut Link),
 }
@@ -90,115 +90,44 @@ fn guarded<T>(hook: impl FnOnce() -> T) -> T {
     catch_unwind(AssertUnwindSafe(hook)).unwrap_or_else(|_| slot::end(Ending::Panic))
 }
 
-/// The values of the frame that is running.
-struct RawFrame<'a> {
-    arguments: &'a [qjs::JSValue],
-    variables: &'a [qjs::JSValue],
-    operands: &'a [qjs::JSValue],
-}
-
-impl RawFrame<'_> {
-    /// # Safety
-    /// The current frame is that of the link's function.
-    unsafe fn operand_stack(link: &Link) -> *mut qjs::JSValue {
-        let bytecode = &link.function.bytecode;
-        // SAFETY: the operand stack follows the variables.
-        unsafe { Self::values(c::FRAME_VARIABLES).add(bytecode.local_count() - bytecode.argument_count) }
-    }
-
-    /// # Safety
-    /// There is a current frame, and it has a pointer to values at `offset`.
-    unsafe fn values(offset: usize) -> *mut qjs::JSValue {
-        // SAFETY: passed on to the caller.
-        unsafe { *field(*field(*field(context().cast(), c::CONTEXT_RUNTIME), c::RUNTIME_FRAME), offset) }
-    }
-
-    /// # Safety
-    /// The current frame is that of the link's function, and its operands end at `stack_pointer`.
-    unsafe fn current(link: &Link, stack_pointer: *const qjs::JSValue) -> Self {
-        let bytecode = &link.function.bytecode;
-        // SAFETY: a frame has at least as many arguments as its function declares. With none the pointer may be null.
-        unsafe {
-            let values = |start, count| if count == 0 { &[][..] } else { std::slice::from_raw_parts(start, count) };
-            let operands = Self::operand_stack(link);
-            Self {
-                arguments: values(Self::values(c::FRAME_ARGUMENTS), bytecode.argument_count),
-                variables: values(Self::values(c::FRAME_VARIABLES), bytecode.local_count() - bytecode.argument_count),
-                operands: values(operands, stack_pointer.offset_from_unsigned(operands)),
-            }
-        }
-    }
-
-    fn types(&self) -> impl Iterator<Item = super::types::Types> {
-        self.arguments.iter().chain(self.variables).chain(self.operands).map(types_of)
-    }
-
-    /// The number of the code's entrance for this frame, if it has one.
-    fn entrance(&self, code: &Code, index: usize) -> Option<usize> {
-        let entrances = &code.plan.entrances;
-        let number = entrances.binary_search_by_key(&index, |&(index, _)| index).ok()?;
-        let assumed = &entrances[number].1;
-        let fits = self.types().count() == assumed.len() && self.types().zip(assumed).all(|(has, &may)| has.is(may));
-        fits.then_some(number)
-    }
-}
-
 /// Before the interpreter makes a frame. If this links code, the engine calls that instead.
 extern "C" fn on_call(function: RawBytecode) -> Action {
     guarded(|| {
         let Some(link) = Link::of(function) else { return Action::Interpret };
-        if link.code(Way::Call).is_some() || !link.warm_up(Way::Call) {
+        if link.take_new_code(Way::Call) || !link.warm_up(Way::Call) {
             return Action::Interpret;
         }
         let action = link.sample(Way::Call);
-        link.code(Way::Call);
+        link.take_new_code(Way::Call);
         action
     })
 }
 
-/// At a loop's turn, or as a suspended function goes on. `call` says where the frame is, and is told where it is after.
-unsafe extern "C" fn on_resume(function: RawBytecode, call: *mut c_void) {
-    guarded(|| {
+/// At a loop's turn, or as a suspended function goes on, if there is no code for this frame. If this links code, the
+/// engine tries that.
+unsafe extern "C" fn on_resume(function: RawBytecode, pc: *const u8, stack_pointer: *const qjs::JSValue) -> Action {
+    let hook = || {
         let link = Link::of(function)?;
-        if link.code(Way::Resume).is_none() && !link.warm_up(Way::Resume) {
+        if link.take_new_code(Way::Resume) || !link.warm_up(Way::Resume) {
             return None;
         }
-        let profile = link.function.profile()?;
-        // SAFETY: the engine passes the position of the function's frame, which is the current one.
-        let (pc, frame) = unsafe {
-            let pc = (*field::<*const u8>(call, c::CALL_PC)).offset_from_unsigned(function.code().as_ptr());
-            (pc, RawFrame::current(link, *field(call, c::CALL_STACK_POINTER)))
-        };
-        let index = profile.index_of(pc);
-        let find_entrance = || link.code(Way::Resume).and_then(|code| Some((code, frame.entrance(code, index)?)));
-        let found = find_entrance().or_else(|| {
-            if !link.function.tier(Way::Resume).is_closed.load(Relaxed) {
-                profile.add_resumed_frame(index, &frame.types().collect::<Vec<_>>());
-            }
-            link.pause(Way::Resume, WARM_EVENTS);
-            // SAFETY: the field is a `JitAction`.
-            unsafe { *field(call, c::CALL_ACTION) = link.sample(Way::Resume) };
-            find_entrance()
-        });
-        let (code, entrance) = found?;
-        link.pause(Way::Resume, 1);
-        // SAFETY: the code is linked, and the frame has the types that the code assumes at this entrance.
-        unsafe {
-            *field(call, c::CALL_ENTRANCE) = entrance as u32;
-            let enter: unsafe extern "C" fn(*mut qjs::JSContext, *mut c_void) = std::mem::transmute(code.address());
-            enter(context(), call);
+        if !link.function.tier(Way::Resume).is_closed.load(Relaxed) {
+            // SAFETY: the engine passes the position of the function's frame, which is the current one.
+            let frame = unsafe { RawFrame::current(function, link, pc, stack_pointer) };
+            link.function.profile()?.add_resumed_frame(frame.pc, &frame.types());
         }
-        Some(())
-    });
+        let action = link.sample(Way::Resume);
+        link.take_new_code(Way::Resume);
+        Some(action)
+    };
+    guarded(hook).unwrap_or(Action::Interpret)
 }
 
 unsafe extern "C" fn on_instruction(function: RawBytecode, pc: *const u8, stack_pointer: *const qjs::JSValue) {
     guarded(|| {
         let link = Link::of(function)?;
         // SAFETY: the engine passes the position of the function's frame, which is the current one.
-        let (pc, frame) =
-            unsafe { (pc.offset_from_unsigned(function.code().as_ptr()), RawFrame::current(link, stack_pointer)) };
-        watch::watch(function, link, pc, &frame)
+        watch::watch(function, link, &unsafe { RawFrame::current(function, link, pc, stack_pointer) })
     });
 }
 
@@ -207,31 +136,27 @@ unsafe extern "C" fn on_free(link: *mut Link) {
     guarded(|| drop(unsafe { Box::from_raw(link) }));
 }
 
-/// Makes the current frame what the interpreter expects, and tells `call` where it is to go on.
+/// Makes the frame what the interpreter expects, and tells `call` where it is to go on.
 ///
 /// # Safety
-/// Only compiled code calls this, with its own call and one of its own exits, having stored all of its operands.
-pub unsafe extern "C" fn on_exit(call: *mut c_void, exit: &Exit) {
+/// Only compiled code calls this, with its own call and one of its own exits, having stored all of its `operands`.
+pub unsafe extern "C" fn on_exit(call: *mut c_void, exit: &Exit, operands: *mut qjs::JSValue) {
     // SAFETY: the call's function is the one whose code is running.
     let function: RawBytecode = unsafe { *field(*field(call, c::CALL_FUNCTION), c::FUNCTION_BYTECODE) };
-    guarded(|| {
-        let link = Link::of(function).expect("code runs only once it is linked");
-        let action = match exit.reason {
-            Reason::Throw => Action::Throw,
-            Reason::Leave => Action::Interpret,
-            Reason::Miss => link.miss(exit),
-        };
-        // SAFETY: the exit describes this frame, and a borrowed value's keeper has not changed since it was read.
-        unsafe {
-            let operands = RawFrame::operand_stack(link);
-            for &depth in &exit.borrowed {
-                std::mem::forget(borrowed(operands.add(depth)).clone());
-            }
-            if let Some(position) = exit.position {
-                *field(call, c::CALL_PC) = function.code().as_ptr().add(position.pc as usize);
-                *field(call, c::CALL_STACK_POINTER) = operands.add(position.depth);
-            }
-            *field(call, c::CALL_ACTION) = action;
+    let action = match exit.reason {
+        Reason::Throw => Action::Throw,
+        Reason::Leave => Action::Interpret,
+        Reason::Miss => guarded(|| Link::of(function).expect("code runs only once it is linked").miss(exit)),
+    };
+    // SAFETY: the exit describes this frame, and a borrowed value's keeper has not changed since it was read.
+    unsafe {
+        for &depth in &exit.borrowed {
+            std::mem::forget(borrowed(operands.add(depth)).clone());
         }
-    });
+        if let Some(position) = exit.position {
+            *field(call, c::CALL_PC) = function.code().as_ptr().add(position.pc as usize);
+            *field(call, c::CALL_STACK_POINTER) = operands.add(position.depth);
+        }
+        *field(call, c::CALL_ACTION) = action;
+    }
 }

@@ -104,12 +104,10 @@ impl RawBytecode {
     /// `code` was made from this function for this way in, `sites` was filled in for it, and both last as long as the
     /// function or the run does.
     pub unsafe fn install(self, way: Way, code: *const u8, sites: *mut u8) {
-        // SAFETY: there is a table of sites for each way, and one entry for calls.
+        // SAFETY: there is a pointer to each for each way.
         unsafe {
-            *field::<*mut u8>(self.0, c::BYTECODE_SITES).add(way as usize) = sites;
-            if way == Way::Call {
-                *field(self.0, c::BYTECODE_ENTRY) = code;
-            }
+            *field(self.0, c::BYTECODE_SITES + way.offset()) = sites;
+            *field(self.0, c::BYTECODE_ENTRIES + way.offset()) = code;
         }
     }
 

@@ -5,21 +5,56 @@ use quickjs::layout as c;
 
 use super::link::Link;
 use super::snapshot::RawBytecode;
-use super::{RawFrame, helpers, intrinsic_value};
+use super::{helpers, intrinsic_value};
 use crate::engine::Value;
-use crate::engine::raw::{bit_field, borrowed, class_id, context};
+use crate::engine::raw::{bit_field, borrowed, class_id, context, field};
 use crate::jit::bytecode::{Instruction, Op};
 use crate::jit::feedback::{Feedback, OTHER_CALLEE, SCRIPT_FUNCTION, TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING};
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::types::Types;
 
-pub fn types_of(value: &qjs::JSValue) -> Types {
+/// The frame that is running.
+pub struct RawFrame<'a> {
+    pub pc: usize,
+    arguments: &'a [qjs::JSValue],
+    variables: &'a [qjs::JSValue],
+    operands: &'a [qjs::JSValue],
+}
+
+impl RawFrame<'_> {
+    /// # Safety
+    /// The current frame is that of `function`, whose link this is, and has reached `pc` and `stack_pointer`.
+    pub unsafe fn current(function: RawBytecode, link: &Link, pc: *const u8, stack_pointer: *const qjs::JSValue) -> Self {
+        let bytecode = &link.function.bytecode;
+        let variable_count = bytecode.local_count() - bytecode.argument_count;
+        // SAFETY: a frame has at least as many arguments as its function declares, though with none the pointer may be
+        // null. Its operands follow its variables.
+        unsafe {
+            let header = *field(*field(context().cast(), c::CONTEXT_RUNTIME), c::RUNTIME_FRAME);
+            let values = |start, count| if count == 0 { &[][..] } else { std::slice::from_raw_parts(start, count) };
+            let variables: *const qjs::JSValue = *field(header, c::FRAME_VARIABLES);
+            let operands = variables.add(variable_count);
+            Self {
+                pc: pc.offset_from_unsigned(function.code().as_ptr()),
+                arguments: values(*field(header, c::FRAME_ARGUMENTS), bytecode.argument_count),
+                variables: values(variables, variable_count),
+                operands: values(operands, stack_pointer.offset_from_unsigned(operands)),
+            }
+        }
+    }
+
+    pub fn types(&self) -> Vec<Types> {
+        self.arguments.iter().chain(self.variables).chain(self.operands).map(types_of).collect()
+    }
+}
+
+fn types_of(value: &qjs::JSValue) -> Types {
     Types::of(value.tag as i32)
 }
 
-pub fn watch(function: RawBytecode, link: &Link, pc: usize, frame: &RawFrame) -> Option<()> {
+pub fn watch(function: RawBytecode, link: &Link, frame: &RawFrame) -> Option<()> {
     let profile = link.function.profile()?;
-    let index = profile.index_of(pc);
+    let index = profile.index_of(frame.pc);
     let (instruction, feedback) = (&profile.instructions[index], &profile.feedback[index]);
     if let Some(previous) = link.last_watched.replace(Some(index)).filter(|previous| previous + 1 == index)
         && let Some(result) = frame.operands.last()

@@ -10,11 +10,8 @@ use quickjs::layout as c;
 
 use super::Translator;
 use super::ir::at;
-use super::state::{Cell, Keeper};
-use crate::jit::bytecode::Op;
 use crate::jit::code::{Exit, Position, Reason};
 use crate::jit::feedback::WATCHED_OPERANDS;
-use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
 impl Translator<'_> {
@@ -79,42 +76,6 @@ impl Translator<'_> {
         self.go_on();
     }
 
-    /// The current instruction, for any operands.
-    pub(super) fn general(&mut self) {
-        match self.instruction.op {
-            Op::Call { has_receiver, .. } => self.call_function(has_receiver),
-            Op::Step(result) => self.step(result),
-            Op::Compare(_) | Op::Equal { .. } => self.step(Types::BOOL),
-            Op::NewObject | Op::PushThis | Op::ToObject => self.step(Types::OBJECT),
-            Op::NextOf => {
-                self.step(Types::ANY);
-                let is_done = self.top(0);
-                self.cells[is_done].types = Types::BOOL;
-            }
-            Op::Update(local, _) | Op::InitializeOnce(local) => {
-                self.secure(|keeper| keeper == Keeper::Local(local));
-                self.step(Types::ANY);
-                self.cells[local] = Cell::stored(Types::ANY_VARIABLE);
-            }
-            _ => self.step(Types::ANY),
-        }
-    }
-
-    /// Has the interpreter run the current instruction.
-    fn step(&mut self, result: Types) {
-        for cell in self.popped_cells() {
-            self.own(cell);
-        }
-        self.expose_frame();
-        let pc = self.address_in_bytecode(self.instruction.pc);
-        let stack_pointer = self.ir.pointer_to(self.frame.address_of(self.cells.len()));
-        let threw = self.ir.ask(I64, helpers::jit_step as _, &[self.frame.context, self.frame.call, pc, stack_pointer]);
-        self.cells.truncate(self.popped_cells().start);
-        let exit = self.aside(|translator| translator.exit_at(None, Reason::Throw));
-        self.ir.jump_if(threw, exit, &[]);
-        self.cells.extend(std::iter::repeat_n(Cell::stored(result), self.instruction.pushes));
-    }
-
     /// Readies the frame for a call that the code makes itself.
     pub(super) fn before_call(&mut self) {
         self.expose_frame();
@@ -124,12 +85,15 @@ impl Translator<'_> {
 
     /// After such a call, has the interpreter handle the exception if `threw`.
     pub(super) fn throw_if(&mut self, threw: Value) {
-        let position = self.position(self.instruction.next_pc);
-        let exit = self.aside(|translator| translator.exit_at(Some(position), Reason::Throw));
+        self.throw_from(Some(self.position(self.instruction.next_pc)), threw);
+    }
+
+    pub(super) fn throw_from(&mut self, position: Option<Position>, threw: Value) {
+        let exit = self.aside(|translator| translator.exit_at(position, Reason::Throw));
         self.ir.jump_if(threw, exit, &[]);
     }
 
-    fn address_in_bytecode(&mut self, pc: u32) -> Value {
+    pub(super) fn address_in_bytecode(&mut self, pc: u32) -> Value {
         let start = self.ir.load(I64, self.frame.bytecode);
         self.ir.pointer_to(at(start, pc as usize))
     }

@@ -10,7 +10,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value};
+use cranelift_codegen::ir::{InstBuilder, Value};
 use quickjs::layout as c;
 
 use super::ir::{Address, Ir, at};
@@ -19,7 +19,7 @@ use super::value::{Loaded, VALUE_BYTES, VALUE_SHIFT};
 use super::{Source, Translator};
 use crate::jit::bytecode::{Op, Variable};
 use crate::jit::code::Way;
-use crate::jit::runtime::helpers;
+use crate::jit::runtime::{helpers, on_exit};
 use crate::jit::types::Types;
 
 /// With more locals to release than this, a loop is smaller and hardly slower.
@@ -58,7 +58,7 @@ impl Frame {
         let (context, call) = (ir.parameter(start, I64), ir.parameter(start, I64));
         ir.switch_to(start);
         let bytecode = source.bytecode;
-        let sites_field = c::BYTECODE_SITES + source.way as usize * size_of::<usize>();
+        let sites_field = c::BYTECODE_SITES + source.way.offset();
         let sites = ir.follow(call, &[c::CALL_FUNCTION, c::FUNCTION_BYTECODE, sites_field]);
         let argument_count = bytecode.argument_count;
         let first_owned_cell = if changes_arguments(source) { 0 } else { argument_count };
@@ -294,29 +294,12 @@ impl Translator<'_> {
         if self.way == Way::Call && self.assumed.is_leaf {
             self.link_frame();
         }
-        self.ir.run(crate::jit::runtime::on_exit as _, &[frame.call, exit]);
+        let operands = self.ir.pointer_to(frame.address_of(self.bytecode.local_count()));
+        self.ir.run(on_exit as _, &[frame.call, exit, operands]);
         if self.way == Way::Call {
             let first_owned = self.ir.pointer_to(frame.address_of(frame.first_owned_cell));
             self.ir.run(helpers::jit_hand_over as _, &[frame.context, frame.call, first_owned]);
         }
         self.ir.ins().return_(&[]);
-    }
-
-    /// In code that resumes, a new block through which the interpreter enters the current header.
-    pub(super) fn entrance(&mut self) -> Option<Block> {
-        let block = (self.way == Way::Resume).then(|| self.ir.hot_block())?;
-        self.entrances.push(block);
-        Some(block)
-    }
-
-    /// Ends the first block of code that resumes. The caller says which header it wants, by their order.
-    pub(super) fn dispatch_entrances(&mut self, start: Block) {
-        self.ir.switch_to(start);
-        let wanted = self.ir.load(I32, at(self.frame.call, c::CALL_ENTRANCE));
-        let function = self.ir.function();
-        let targets: Vec<_> = self.entrances.iter().map(|&block| function.dfg.block_call(block, &[])).collect();
-        let (last, others) = targets.split_last().expect("code resumes somewhere");
-        let table = function.create_jump_table(JumpTableData::new(*last, others));
-        self.ir.ins().br_table(wanted, table);
     }
 }

@@ -1,12 +1,17 @@
 //! From instructions and their feedback to Cranelift's IR.
 
 mod calls;
+mod classes;
 mod comparisons;
 mod elements;
+mod entrances;
 mod exits;
+mod finally;
 mod flow;
 mod frame;
+mod general;
 mod ir;
+mod literals;
 mod numbers;
 mod properties;
 mod state;
@@ -26,6 +31,7 @@ use super::code::{Exit, Plan, Reason, Site, Way};
 use super::feedback::Seen;
 use super::types::Types;
 use crate::jit::limits::MAX_TRANSLATION_STEPS;
+use finally::FinallyCall;
 use flow::{Edge, Header};
 use frame::Frame;
 use ir::{Address, Ir, at};
@@ -68,13 +74,14 @@ struct Translator<'a> {
 
     /// In code for a call, where the frame has been linked and the variables are yet to be set.
     body: Block,
-    entrances: Vec<Block>,
+    entrances: Vec<(usize, Block)>,
     exit_block: Block,
     #[expect(clippy::vec_box, reason = "the code holds each one's address")]
     exits: Vec<Box<Exit>>,
     sites: Vec<Site>,
     /// For each `DefineField` that belongs to an object literal, the literal and the key's place in it.
     literal_keys: BTreeMap<usize, (usize, usize)>,
+    finally_calls: Vec<FinallyCall>,
     /// Registers that are known to hold one of the engine's one-character strings.
     characters: FxHashSet<Value>,
 
@@ -101,8 +108,7 @@ pub fn translate(source: Source, resumed: FrameTypes, convention: CallConv) -> O
         if !translator.is_stale {
             translator.ir.remove_unused_loads();
             let Translator { exits, sites, .. } = translator;
-            let entrances = if source.way == Way::Resume { assumed.headers.into_iter().collect() } else { Vec::new() };
-            return Some((function, Plan { exits, sites, entrances }));
+            return Some((function, Plan { exits, sites }));
         }
     }
 }
@@ -127,6 +133,7 @@ impl<'a> Translator<'a> {
             exits: Vec::new(),
             sites: vec![Site::Constant(Constant::Bytecode)],
             literal_keys: BTreeMap::new(),
+            finally_calls: Vec::new(),
             characters: FxHashSet::default(),
             index: 0,
             instruction: source.instructions[0],
@@ -175,6 +182,9 @@ impl<'a> Translator<'a> {
             Op::Jump(target) => return self.go_to(target),
             // The interpreter ends a frame that it began.
             Op::Return | Op::Call { is_tail: true, .. } if self.way == Way::Resume => return self.exit(Reason::Leave),
+            Op::Finally(target) => return self.enter_finally(target),
+            Op::EndFinally => return self.end_finally(),
+            Op::Unwind => return self.unwind(),
             Op::Leave => return self.exit(Reason::Leave),
             Op::Return if self.instruction.pops == 0 => self.push_small(Types::UNDEFINED, 0),
             Op::Return => {}
@@ -184,7 +194,14 @@ impl<'a> Translator<'a> {
                 self.jump_if(is_truthy, when, target);
             }
             Op::Call { has_receiver, .. } => self.call(has_receiver),
-            Op::Step(_) | Op::InitializeOnce(_) => self.general(),
+            Op::Construct => self.construct(),
+            Op::Step(_) | Op::Operation(_) => self.general(),
+            Op::InitializeOnce(local) => self.initialize_once(local),
+            Op::PushSpecial(special) => self.push_special(special),
+            Op::CheckConstructing => self.check_constructing(),
+            Op::CheckConstructorResult => self.check_constructor_result(),
+            Op::GetPrivate => self.get_private(),
+            Op::PutPrivate => self.put_private(),
 
             Op::Push(types, payload) => self.push_small(types, payload),
             Op::PushConstant(types, constant) => self.push_constant(types, constant),

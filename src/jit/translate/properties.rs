@@ -1,4 +1,4 @@
-//! Properties with a fixed name, global variables, and object literals. quickjs/c/jit/properties.c is the other half.
+//! Properties with a fixed or a computed name, and global variables. quickjs/c/jit/properties.c is the other half.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -9,7 +9,7 @@ use super::Translator;
 use super::ir::{Address, Ir, at};
 use super::state::{Cell, Keeper};
 use super::value::{Loaded, VALUE_BYTES};
-use crate::jit::bytecode::{Constant, Instruction, Op};
+use crate::jit::bytecode::Constant;
 use crate::jit::code::Site;
 use crate::jit::feedback::TYPED_LENGTH;
 use crate::jit::intrinsic::Intrinsic;
@@ -150,7 +150,7 @@ impl Translator<'_> {
     }
 
     /// Where the top operand goes in the object under it. Finding that may add the property, so no guard may follow.
-    fn own_property(&mut self, access: i32) -> Address {
+    pub(super) fn own_property(&mut self, access: i32) -> Address {
         let object = self.expect_pointer(self.top(1), Types::OBJECT);
         let remembered = |ir: &mut Ir, site, changed| ir.inherited_place(site, object, 0, changed);
         self.place(self.named_site(), remembered, helpers::jit_find_or_add_property as _, &[object], &[access as usize])
@@ -168,55 +168,41 @@ impl Translator<'_> {
         self.can_expect(&[key], Types::STRING) && self.can_expect(&[object], Types::OBJECT)
     }
 
-    /// A property whose name is a string on the stack. The site remembers the last such string.
-    fn keyed_property(&mut self, object: usize, access: i32) -> Address {
-        let (object, key) =
-            (self.expect_pointer(object, Types::OBJECT), self.expect_pointer(object + 1, Types::STRING));
+    /// A property whose name is a string or a private symbol on the stack. The site remembers the last one.
+    fn keyed_property(&mut self, object: usize, key: usize, key_type: Types, access: i32) -> Address {
+        let object = self.expect_pointer(object, Types::OBJECT);
+        let key = self.expect_pointer(key, key_type);
+        let find = if key_type == Types::STRING { helpers::jit_find_keyed } else { helpers::jit_find_private };
         let remembered = |ir: &mut Ir, site: Address, changed| {
             let last_key = ir.load(I64, site.plus(c::SITE_CONSTANT));
             let is_same = ir.ins().icmp(IntCC::Equal, key, last_key);
             ir.guard(is_same, changed);
             ir.inherited_place(site, object, 0, changed)
         };
-        self.place(Site::Key, remembered, helpers::jit_find_keyed as _, &[object, key], &[access as usize])
+        self.place(Site::Key, remembered, find as _, &[object, key], &[access as usize])
     }
 
     pub(super) fn get_keyed(&mut self) {
-        let place = self.keyed_property(self.top(1), c::JIT_READ);
+        let place = self.keyed_property(self.top(1), self.top(0), Types::STRING, c::JIT_READ);
         self.finish_reading(place);
     }
 
     pub(super) fn put_keyed(&mut self) {
-        let place = self.keyed_property(self.top(2), c::JIT_WRITE);
+        let place = self.keyed_property(self.top(2), self.top(1), Types::STRING, c::JIT_WRITE);
         self.store_top(place, 2);
     }
 
-    pub(super) fn define_field(&mut self) {
-        let object = self.top(1);
-        let key =
-            self.literal_keys.get(&self.index).filter(|(literal, _)| self.cells[object].literal == Some(*literal));
-        let Some(&(_, position)) = key else {
-            let place = self.own_property(c::JIT_DEFINE);
-            return self.store_top(place, 0);
-        };
-        // The literal was made with this key in this position, and nothing has been stored there yet.
-        let object = self.expect_pointer(object, Types::OBJECT);
-        let (value, properties) = (self.take(), self.ir.follow(object, &[c::OBJECT_PROPERTIES]));
-        self.ir.store_value(at(properties, position * VALUE_BYTES), value);
+    /// A private field is an own property, whose key is a symbol.
+    pub(super) fn get_private(&mut self) {
+        let place = self.keyed_property(self.top(1), self.top(0), Types::SYMBOL, c::JIT_READ);
+        self.finish_reading(place);
     }
 
-    /// Makes the object with all of its keys at once. If the interpreter takes over, it defines the rest again.
-    pub(super) fn new_object(&mut self) {
-        let keys = literal_keys(self.instructions, self.index);
-        let site = self.site(Site::Literal);
-        for (position, &key) in keys.iter().enumerate() {
-            self.site(Site::Name(self.instructions[key].pc + 1));
-            self.literal_keys.insert(key, (self.index, position));
-        }
-        let arguments = [self.frame.context, self.ir.pointer_to(site), self.ir.word(keys.len())];
-        let object = self.ir.ask(I64, helpers::jit_new_literal as _, &arguments);
-        self.require(object);
-        self.cells.push(Cell { literal: Some(self.index), ..Cell::owned(Loaded::of(Types::OBJECT, object)) });
+    pub(super) fn put_private(&mut self) {
+        let place = self.keyed_property(self.top(2), self.top(0), Types::SYMBOL, c::JIT_WRITE);
+        // The object keeps the symbol alive, so dropping it frees nothing.
+        self.replace(1, &[]);
+        self.store_top(place, 1);
     }
 
     fn global(&mut self, access: i32) -> (Address, Loaded) {
@@ -247,31 +233,4 @@ impl Translator<'_> {
         let (place, _) = self.global(c::JIT_WRITE);
         self.store_top(place, 0);
     }
-}
-
-/// The `DefineField` instructions that follow the `NewObject` at `start`, up to the first other use of the object.
-fn literal_keys(instructions: &[Instruction], start: usize) -> Vec<usize> {
-    let mut keys = Vec::new();
-    // How many operands lie above the object: here, and at the targets of the jumps so far.
-    let mut above = Some(0);
-    let mut above_at_target = Vec::new();
-    for (index, instruction) in instructions.iter().enumerate().skip(start + 1) {
-        let by_jump = above_at_target.iter().find(|&&(target, _)| target == index).map(|&(_, count)| count);
-        let Some(count) = above.or(by_jump) else { break };
-        if instruction.op == Op::DefineField && count == 1 {
-            keys.push(index);
-            above = Some(0);
-            continue;
-        }
-        // A spread or a method reaches further down than it pops, or defines keys of its own: both pop the object too.
-        let Some(count) = usize::checked_sub(count, instruction.pops) else { break };
-        above = Some(count + instruction.pushes);
-        match instruction.op {
-            Op::JumpIf(_, target) if target > index => above_at_target.push((target, count)),
-            Op::Jump(target) if target > index => above_at_target.extend(above.take().map(|count| (target, count))),
-            Op::Jump(_) | Op::JumpIf(..) | Op::Return | Op::Call { is_tail: true, .. } | Op::Leave => break,
-            _ => {}
-        }
-    }
-    keys
 }

@@ -1,0 +1,209 @@
+// Compiled code, against V8. Each probe is called until it has been compiled for the first of its cases, and then meets
+// the others. With CODE_NODE_FORCE_JIT set, it is compiled at once, and again for each case that it did not expect.
+import { runInNewContext } from 'node:vm';
+import { describe, expect, test } from 'vitest';
+import { api, errorOf, executeCodeNode, output, run } from '../support/api.mjs';
+
+/** Runs in both engines. `cases` gives the lists of arguments anew for each pass. */
+function exercise(probe, cases, warmUps) {
+  const show = (value) =>
+    Object.is(value, -0)
+      ? '-0'
+      : Array.isArray(value) || ArrayBuffer.isView(value)
+        ? `[${Array.from(value, show)}]`
+        : typeof value === 'object' && value !== null
+          ? `{${Object.entries(value).map(show)}}`
+          : `${typeof value} ${String(value)}`;
+  const attempt = (args) => {
+    try {
+      return show(probe(...args));
+    } catch (error) {
+      return error.name;
+    }
+  };
+  for (let turn = 0; turn < warmUps; turn++) attempt(cases(1)[0]);
+  // A miss is first an exit to the interpreter, and in a later pass a fallback in new code.
+  return [0, 1, 2].flatMap(() => cases().map(attempt));
+}
+
+async function expectSameWhenCompiled(probe, cases) {
+  const code = `function run() { return (${exercise})(${probe}, ${cases}, 2000); }`;
+  const wanted = JSON.parse(runInNewContext(`${code}; JSON.stringify(run())`));
+  // The first run does not wait for the compiler, so the code is there for a later one.
+  for (let round = 0; round < 3; round++) {
+    expect(api.unwrap(await executeCodeNode({ code, language: 'javascript' }))).toEqual(wanted);
+  }
+}
+
+const VALUES = `[3, 1, 0, -1, -7, 31, 32, 46341, 2 ** 31 - 1, -(2 ** 31), 2 ** 31, 2 ** 32 + 5, 2 ** 53, 1e19, -1e300, 0.5,
+  -0.5, 2.5, -0, NaN, Infinity, '', 'a', '3', 'я', Symbol('a').description, true, false, null, undefined, 5n, [], [2]]`;
+const pairsFrom = (first) => `(only) => { const all = only ? [] : ${VALUES};
+  return [${first}, ...all.flatMap((a) => all.map((b) => [a, b]))]; }`;
+
+describe('operators', () => {
+  const binary = '+ - * / % ** & | ^ << >> >>> < <= > >= == != === !== && ??'.split(' ').map((sign) => `a ${sign} b`);
+  const unary = ['-a', '+a', '~a', '!a', 'typeof a', '[a++, a]', '[--a, a]', 'a == null', 'a === undefined', 'a - 1'];
+  const updates = ['{ let c = a; c += b; return c }', '{ let c = a; c++; return c }', '{ let c = a; c--; return c }'];
+  const math = ['floor', 'ceil', 'trunc', 'round', 'abs', 'sqrt'].map((name) => `Math.${name}(a)`);
+  const withTwo = ['min', 'max', 'imul'].map((name) => `Math.${name}(a, b)`);
+  // Node 20 rounds some powers another way.
+  const all = [...binary, ...unary, ...updates, ...math, ...withTwo].map((body) => body.replace('a ** b', 'a ** 2'));
+  test.each(all)('%s', async (body) => {
+    for (const first of ['[6, 3]', '[6.5, 0.25]', "['a', 'b']"]) {
+      await expectSameWhenCompiled(`(a, b) => ${body} // ${first}\n`, pairsFrom(first));
+    }
+  });
+});
+
+describe('elements', () => {
+  const cases = (first) => `(only) => only ? [[${first}, 1, 7]] : [
+    () => [1, 2, 3], () => [], () => [1, , 3], () => Array(2), () => Object.freeze([1, 2]), () => 'aя', () => 'abc',
+    () => 'ab'.repeat(300) + 'c', () => 'abя'.repeat(300).slice(1), () => Object.preventExtensions([1, 2]),
+    () => Object.setPrototypeOf([1], { set 1(value) { this.seen = value } }), () => ({ 1: 'own', a: 2 }), () => null,
+    () => (function () { return arguments })(1, 2), () => { const a = new Uint8Array(new ArrayBuffer(4, { maxByteLength: 8 }), 0, 4); a.buffer.resize(1); return a },
+    ...[Int8Array, Uint8Array, Uint8ClampedArray, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array]
+      .map((Kind) => () => Kind.of(1, -2, 3.7)),
+  ].flatMap((make) => [0, 1, 2, 3, -1, 1.5, -0, 2 ** 32, '1', 'a', 'length'].flatMap((key) => [7, -300.7, 'x'].map((value) => [make(), key, value])))`;
+  test.each([
+    '(a, key) => a[key]',
+    '(a, key, value) => ((a[key] = value), a)',
+    '(a, key) => (a[key]++, a)',
+    '(a) => a.length',
+    '(a, key, value) => [a.push(value), a]',
+    '(a, key) => [a.charCodeAt(key), a.charAt(key)]',
+    '(a) => { const all = []; for (const item of a) all.push(item); const [first, , ...rest] = a; return [all, first, rest] }',
+  ])('%s', async (probe) => {
+    for (const first of ['[1, 2]', 'Uint32Array.of(1, 2)', 'Float32Array.of(1, 2)', "'abc'"]) {
+      await expectSameWhenCompiled(`${probe} // ${first}\n`, cases(first));
+    }
+  });
+});
+
+describe('a change after the code was made is noticed', () => {
+  // Each probe reads, makes the change when it is told to, and reads again.
+  test.each([
+    ['a deleted property', 'o.b', 'delete o.a'],
+    ['a new getter', 'o.b', 'Object.defineProperty(o, "b", { get: () => 9 })'],
+    ['a frozen object', '(o.b = o.b + 1, o.b)', 'Object.freeze(o)'],
+    ['a shadowed method', 'o.m()', 'o.m = () => 8'],
+    ['a replaced method', 'o.m()', 'Object.getPrototypeOf(o).m = () => 8'],
+    ['a method in between', 'o.deep()', 'Object.getPrototypeOf(o).deep = () => 8'],
+    ['another prototype', 'o.m()', 'Object.setPrototypeOf(o, { m: () => 8 })'],
+    ['a proxy as prototype', 'o.none', 'Object.setPrototypeOf(o, new Proxy({}, { get: () => 8 }))'],
+    [
+      'an inherited setter',
+      '(o.c = 1, delete o.c, o.seen)',
+      'Object.getPrototypeOf(o).__defineSetter__("c", () => (o.seen = 8))',
+    ],
+    ['a replaced built-in', 'Math.floor(o.b / 4)', 'Math.floor = (x) => x + 8'],
+    ['a replaced global', 'Math.max(o.a, o.b)', 'globalThis.Math = { max: () => 8 }'],
+    ['a replaced push', '[1].push(2)', 'Array.prototype.push = () => 8'],
+    [
+      "a typed array's length",
+      'Int8Array.of(1).length',
+      'Object.getPrototypeOf(Int8Array.prototype).__defineGetter__("length", () => 8)',
+    ],
+    ['a captured variable', 'captured + (bump(), captured)', 'captured = "text"'],
+    ['a value that only the heap held', '[o.list, (o.list = [o.a]), o.list]', 'o.a = 8'],
+    ['a key that stands twice', '({ a: o.a, b: o.b, a: 3 })', 'o.b = 8'],
+    ['a literal that is left half-way', '({ a: o.a, b: o.b + 1, c: o.a ? 1 : 2, ...o, d: 4 })', 'o.b = "text"'],
+  ])('%s', (_, read, change) =>
+    expectSameWhenCompiled(
+      `(() => {
+        class Base { deep() { return 2 } }
+        class Thing extends Base { a = 1; b = 2; list = [0]; m() { return 1 } }
+        let captured = 0;
+        const bump = () => (captured += 1), read = (o) => ${read};
+        return (changes) => { const o = new Thing(), before = read(o); if (changes) { ${change} } return [before, read(o)] };
+      })()`,
+      '() => [[false], [true], [false]]',
+    ),
+  );
+});
+
+describe('a search', () => {
+  const callbacks = [
+    '(x) => x === 7',
+    '(x, i) => i !== 4',
+    '(x) => x.id === 2 || x.id',
+    '(x, i, all) => ((all.length = 4), x === 9)',
+    '(x, i, all) => (all.push(x), (all[i + 1] = { id: i }), i === 5)',
+    '(x, i, all) => ((all[i] = 0), x.id === 1)',
+    '(x, i, all) => (delete all[i + 1], x === undefined)',
+    '(x) => { if (x === 5) throw new RangeError(); return false }',
+  ];
+  test.each(['find', 'findIndex', 'findLast', 'some', 'every', 'filter'])('%s', async (method) => {
+    for (const callback of callbacks) {
+      const cases = `() => [[[1, 2, 3, 4, 6, 7]], [[1, 2.5, 'a', 5, 7]], [[{ id: 0 }, { id: 1 }, { id: 2 }, null]], [[1, , 7]], [[]]]`;
+      await expectSameWhenCompiled(`(list) => [list.${method}(${callback}), list]`, cases);
+    }
+  });
+});
+
+describe('compiling changes nothing that a guest or the host can see', () => {
+  /** The results of a few runs, the later of which have code, and that of a run without the compiler. */
+  async function expectSameAsInterpreted(text, options) {
+    const outcome = ({ output: value, error }) => ({ value, error });
+    const wanted = outcome(await run(text, { ...options, jit: false }));
+    for (let round = 0; round < 4; round++) expect(outcome(await run(text, options))).toEqual(wanted);
+    return wanted;
+  }
+
+  test('the message, stack and place of an error', async () => {
+    const { error } = await expectSameAsInterpreted(`
+      const city = (row) =>
+        row.address.city;
+      class Report { constructor(rows) { this.cities = rows.map((row) => city(row).toUpperCase()); } }
+      return new Report(Array.from({ length: 5000 }, (_, id) => (id < 4999 ? { address: { city: 'a' } } : {})));`);
+    expect(error).toMatchObject({ message: "Cannot read properties of undefined (reading 'city')", line: 3 });
+  });
+
+  test('the depth at which a recursion overflows', async () => {
+    const { value } = await expectSameAsInterpreted(`
+      let depth = 0;
+      const down = () => { depth++; down(); };
+      try { down(); } catch (error) { return [error.name, depth]; }`);
+    expect(value[0]).toBe('RangeError');
+    expect(value[1]).toBeGreaterThan(10_000);
+  });
+
+  test('loops in generators and async functions, with try and finally', async () => {
+    const { value } = await expectSameAsInterpreted(`
+      function* numbers() { for (let i = 0; i < 3000; i++) try { yield i % 7 ? i : i / 2; } finally { count++; } }
+      let count = 0, sum = 0;
+      for (const number of numbers()) try { sum += await number; if (number % 100 === 1) throw number; } catch (e) { sum -= e; }
+      return [count, sum > 0];`);
+    expect(value).toEqual([3000, true]);
+  });
+
+  test('the deadline, in a loop that calls nothing', async () => {
+    const error = await errorOf(run('let n = 0; for (;;) n = (n + 1) | 0;', { timeoutMs: 200 }));
+    expect(error.kind).toBe('timeout');
+  });
+
+  test('the memory limit', async () => {
+    const error = await errorOf(run('let list = null; for (;;) list = { list };', { memoryLimitMb: 16 }));
+    expect(error.kind).toBe('memory');
+  });
+
+  test('what compiled code drops is freed, on every way out', async () => {
+    const text = `
+      const wrap = (big, odd) => { const copy = big + 1; try { return odd.a.b ? [copy] : { copy }; } catch { return copy; } };
+      const odd = [{ a: {} }, { a: { b: 1 } }, {}, { get a() { return [] } }];
+      let length = 0;
+      for (let i = 0; i < 20000; i++) length += [wrap('x'.repeat(2000), odd[i % 4])].filter((item) => item === i).length;
+      return length;`;
+    for (let round = 0; round < 3; round++) expect(await output(text, { memoryLimitMb: 4 })).toBe(0);
+  });
+
+  test('two programs that differ only in names and constants', async () => {
+    const program = (key, step) => `let sum = 0; const o = { a: 1, b: 2 };
+      for (let i = 0; i < 50000; i++) sum += o.${key} * ${step}; return sum`;
+    for (let round = 0; round < 3; round++) {
+      expect(await output(program('a', 1000))).toBe(5e7);
+      expect(await output(program('b', 3000))).toBe(3e8);
+    }
+  });
+});
+
+test('`jit` must be a boolean', () => expect(run('', { jit: 'no' })).rejects.toThrow(/jit/));

@@ -1,0 +1,81 @@
+//! Instructions for any operands, which the engine carries out.
+
+use cranelift_codegen::ir::types::{I32, I64};
+
+use super::Translator;
+use super::state::{Cell, Keeper};
+use crate::jit::bytecode::{Arithmetic, Op, Operation};
+use crate::jit::runtime::helpers;
+use crate::jit::types::Types;
+
+const ANY: Types = Types::ANY;
+
+impl Translator<'_> {
+    /// The current instruction, without a fast path.
+    pub(super) fn general(&mut self) {
+        match self.instruction.op {
+            Op::Call { has_receiver, .. } => self.call_function(has_receiver),
+            Op::Arithmetic(Arithmetic::Add) => self.operate(helpers::jit_add as _, 0, &[ANY]),
+            Op::Equal { is_strict: false, is_negated } => {
+                self.operate(helpers::jit_loosely_equal as _, is_negated.into(), &[Types::BOOL]);
+            }
+            Op::Operation(operation) => {
+                let (helper, results): (*const (), &[Types]) = match operation {
+                    Operation::In => (helpers::jit_in as _, &[Types::BOOL]),
+                    Operation::InstanceOf => (helpers::jit_instance_of as _, &[Types::BOOL]),
+                    Operation::StartForIn => (helpers::jit_start_for_in as _, &[ANY]),
+                    Operation::NextForIn => (helpers::jit_next_for_in as _, &[ANY, ANY, Types::BOOL]),
+                    Operation::StartForOf => (helpers::jit_start_for_of as _, &[ANY, ANY, Types::CATCH]),
+                    Operation::CloseIterator => (helpers::jit_close_iterator as _, &[]),
+                };
+                self.operate(helper, 0, results);
+            }
+            Op::NextOf => {
+                // Of the operands, only the iterator can change.
+                let others = self.popped_cells().skip(1).map(|cell| self.cells[cell].types);
+                let results: Vec<_> = [ANY].into_iter().chain(others).chain([ANY, Types::BOOL]).collect();
+                self.operate(helpers::jit_next_for_of as _, self.instruction.pops, &results);
+            }
+            Op::Step(result) => self.step(result),
+            Op::Compare(_) | Op::Equal { .. } => self.step(Types::BOOL),
+            Op::NewObject | Op::PushThis | Op::ToObject => self.step(Types::OBJECT),
+            Op::Update(local, _) => {
+                self.secure(|keeper| keeper == Keeper::Local(local));
+                self.step(ANY);
+                self.cells[local] = Cell::stored(Types::ANY_VARIABLE);
+            }
+            _ => self.step(ANY),
+        }
+    }
+
+    /// The engine releases the operands that it pops.
+    fn own_popped(&mut self) {
+        for cell in self.popped_cells() {
+            self.own(cell);
+        }
+    }
+
+    /// Calls a function of quickjs/c/jit/operations.c, which leaves `results` in place of the popped operands.
+    fn operate(&mut self, helper: *const (), operand: usize, results: &[Types]) {
+        self.own_popped();
+        self.before_call();
+        let stack_pointer = self.ir.pointer_to(self.frame.address_of(self.cells.len()));
+        let operand = self.ir.word(operand);
+        let threw = self.ir.ask(I32, helper, &[self.frame.context, stack_pointer, operand]);
+        self.throw_if(threw);
+        self.cells.truncate(self.popped_cells().start);
+        self.cells.extend(results.iter().copied().map(Cell::stored));
+    }
+
+    /// Has the interpreter run the current instruction.
+    fn step(&mut self, result: Types) {
+        self.own_popped();
+        self.expose_frame();
+        let pc = self.address_in_bytecode(self.instruction.pc);
+        let stack_pointer = self.ir.pointer_to(self.frame.address_of(self.cells.len()));
+        let threw = self.ir.ask(I64, helpers::jit_step as _, &[self.frame.context, self.frame.call, pc, stack_pointer]);
+        self.cells.truncate(self.popped_cells().start);
+        self.throw_from(None, threw);
+        self.cells.extend(std::iter::repeat_n(Cell::stored(result), self.instruction.pushes));
+    }
+}
