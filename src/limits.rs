@@ -75,8 +75,13 @@ impl Limits {
         megabytes(self.memory_limit_mb)
     }
 
+    /// More than is promised, since the guest's own calls are not the only ones.
+    pub fn nested_calls(&self) -> usize {
+        self.call_depth * 8 / 5 + 100
+    }
+
     pub fn stack_bytes(&self) -> usize {
-        (self.call_depth * STACK_BYTES_PER_CALL).max(256 * KIB)
+        (self.nested_calls() * STACK_BYTES_PER_CALL).min(MAX_STACK_BYTES)
     }
 
     /// Booting is not the guest's work, so it has a clock of its own, which a tiny `timeoutMs` does not starve.
@@ -101,8 +106,10 @@ pub fn default_budget(usable_memory: f64) -> f64 {
 
 /// A run below this size may use the last eighth of the budget, so big runs cannot lock small ones out.
 pub const SMALL_RUN_BYTES: usize = 4 * MIB;
-/// Over twice what a plain call takes, which leaves room for locals and for recursion through a built-in.
-const STACK_BYTES_PER_CALL: usize = 1_600;
+/// Enough for a call by way of a getter or a built-in, interpreted or compiled, so that the count is reached first.
+const STACK_BYTES_PER_CALL: usize = 2 * KIB;
+/// The rest of a slot's stack is for recursion that checks no limit.
+const MAX_STACK_BYTES: usize = 46 * MIB;
 
 /// Slots that can exist at once, idle ones included.
 pub const MAX_SLOTS: usize = 1_024;

@@ -47,3 +47,13 @@ describe.runIf(process.platform === 'linux' && process.arch === 'x64')('executab
     expect(most).toBeLessThanOrEqual(2 ** 20);
   });
 });
+
+test("a function that is built to make the compiler's tables explode is only interpreted", async () => {
+  const { stdout } = await backend(`
+    const wide = 'function f(a) { return g(' + '1,'.repeat(450) + Array(3000).fill('a').join('+') + ') }';
+    const code = wide + 'const g = (...all) => all.length; let n = 0; for (let i = 0; i < 600; i++) n = f(i); return n';
+    const before = process.resourceUsage().maxRSS;
+    for (let i = 0; i < 5; i++) await run(code);
+    console.log((await run(code)).output, process.resourceUsage().maxRSS - before < 100 * 1024);`);
+  expect(stdout).toBe('451 true\n');
+});

@@ -158,13 +158,47 @@ describe('compiling changes nothing that a guest or the host can see', () => {
     expect(error).toMatchObject({ message: "Cannot read properties of undefined (reading 'city')", line: 3 });
   });
 
-  test('the depth at which a recursion overflows', async () => {
+  test.each([
+    ['calls', 'const down = () => { if (next()) down(); };'],
+    ['constructors', 'function Down() { if (next()) new Down(); } const down = () => new Down();'],
+    ['getters', 'const o = { get deeper() { return next() && o.deeper; } }, down = () => o.deeper;'],
+    ['spread', 'const down = (...rest) => next() && [down(...rest)];'],
+    ['catch blocks', 'const down = () => { try { throw 1; } catch { if (next()) down(); } };'],
+  ])('the depth at which a recursion through %s overflows', async (_, definition) => {
     const { value } = await expectSameAsInterpreted(`
-      let depth = 0;
-      const down = () => { depth++; down(); };
+      let depth = 0, limit = 3;
+      const next = () => depth++ < limit;
+      ${definition}
+      for (let turn = 0; turn < 2000; turn++) (depth = 0), down();
+      limit = Infinity;
       try { down(); } catch (error) { return [error.name, depth]; }`);
     expect(value[0]).toBe('RangeError');
     expect(value[1]).toBeGreaterThan(10_000);
+  });
+
+  test('a recursion of large frames that call nothing until they catch', async () => {
+    const { value } = await expectSameAsInterpreted(`
+      let isDeep = false;
+      function down() { var ${Array.from({ length: 400 }, (_, index) => `v${index}`)}; try { throw 1; } catch { if (isDeep) down(); } }
+      for (let turn = 0; turn < 5000; turn++) down();
+      isDeep = true;
+      try { down(); } catch (error) { return error.name; }`);
+    expect(value).toBe('RangeError');
+  });
+
+  test('constructors, private fields and early ways out of loops', async () => {
+    const { value } = await expectSameAsInterpreted(`
+      class Base { #count = 0; constructor(early) { this.#count++; if (early === 7) return [new.target.name]; } static of(o) { return o.#count; } }
+      class Derived extends Base { constructor(n) { super(n); if (n === 8) super(n); if (n === 9) return 1; } }
+      const first = (list, wanted) => { for (const item of list) try { if (item === wanted) return item; } finally { left++; } };
+      const seen = new Set();
+      let left = 0;
+      for (let turn = 0; turn < 5000; turn++) {
+        const n = turn < 4000 ? 0 : turn % 11;
+        try { seen.add(n === 10 ? Base(n) : Base.of(new Derived(n)) + first([0, 1, 2], n % 3)); } catch (error) { seen.add(n + error.name); }
+      }
+      return [...seen, left > 5000];`);
+    expect(value).toEqual([1, '7TypeError', '8ReferenceError', '9TypeError', '10TypeError', 2, 3, true]);
   });
 
   test('loops in generators and async functions, with try and finally', async () => {

@@ -126,8 +126,9 @@ unsafe extern "C" fn refuse_import(
     null_mut()
 }
 
-/// Calls deeper than `bytes` throw a RangeError.
-pub fn set_stack_limit(bytes: usize) {
+/// Nesting more than this many `calls`, or calls that take more than `bytes`, throws a RangeError.
+pub fn set_stack_limit(calls: usize, bytes: usize) {
+    layout::calls_left().set(calls as i32);
     engine().stack_bytes.set(bytes);
     // SAFETY: it only stores a number.
     unsafe { qjs::JS_SetMaxStackSize(engine().runtime, bytes as _) };
@@ -135,10 +136,11 @@ pub fn set_stack_limit(bytes: usize) {
 
 /// Gives `action` a little stack past the limit, for work that must be done when the guest has used it all.
 pub(super) fn with_spare_stack<T>(action: impl FnOnce() -> T) -> T {
-    let limit = engine().stack_bytes.get();
-    set_stack_limit(limit + 256 * 1024);
+    let calls = layout::calls_left().get() as usize;
+    let bytes = engine().stack_bytes.get();
+    set_stack_limit(calls + 256, bytes + 256 * 1024);
     let result = action();
-    set_stack_limit(limit);
+    set_stack_limit(calls, bytes);
     result
 }
 

@@ -38,7 +38,7 @@ pub fn boot(boot: &Boot) {
 
 fn prepare_image(boot: &Boot) -> Result<(), Failure> {
     engine::boot().map_err(|missing| Failure::new(Kind::Internal, format!("The engine has no {missing}")))?;
-    engine::set_stack_limit(boot.run.limits().stack_bytes());
+    engine::set_stack_limit(boot.run.limits().nested_calls(), boot.run.limits().stack_bytes());
     let internal = |thrown: Thrown| Failure { kind: Kind::Internal, ..thrown.into() };
     engine::with_session(&boot.run, || {
         guest::install(boot.modules).and_then(|()| jit::capture_intrinsics()).map_err(internal)
@@ -48,7 +48,7 @@ fn prepare_image(boot: &Boot) -> Result<(), Failure> {
 }
 
 pub fn execute(run: &Run) {
-    engine::set_stack_limit(run.limits().stack_bytes());
+    engine::set_stack_limit(run.limits().nested_calls(), run.limits().stack_bytes());
     engine::with_session(run, || {
         let outcome = if run.settings().check.is_some() { check(run) } else { run_code(run) };
         engine::collect_if_overdrawn();

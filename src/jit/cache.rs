@@ -22,14 +22,15 @@ pub struct Weight {
     budget: usize,
 }
 
-impl Weight {
-    fn bound(&self) -> usize {
-        MAX_KEPT_BYTES.min(self.budget / BUDGET_PARTS)
-    }
+/// The most that all functions may hold, under this memory budget.
+pub fn room(budget: usize) -> usize {
+    MAX_KEPT_BYTES.min(budget / BUDGET_PARTS)
+}
 
+impl Weight {
     /// Makes room by dropping the functions that were used longest ago. False if that is not enough.
     pub fn add(&self, bytes: usize) -> bool {
-        while TOTAL_BYTES.load(Relaxed) + bytes > self.bound() {
+        while TOTAL_BYTES.load(Relaxed) + bytes > room(self.budget) {
             if !FUNCTIONS.with(|functions| functions.as_mut().and_then(LruCache::pop_lru).is_some()) {
                 return false;
             }

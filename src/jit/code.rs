@@ -11,7 +11,6 @@ use memmap2::{Mmap, MmapMut};
 use super::JitMode;
 use super::bytecode::Constant;
 use super::feedback::Seen;
-use super::limits::MAX_OPERATIONS;
 use super::translate::{FrameTypes, Source, translate};
 use crate::limits::KIB;
 use crate::slot::Shared;
@@ -112,9 +111,6 @@ impl Code {
         static MACHINE: Shared<Option<OwnedTargetIsa>> = Shared::new();
         let machine = MACHINE.get_or_make_outside(|| this_machine(mode)).as_deref()?;
         let (function, plan) = translate(source, resumed, machine.default_call_conv())?;
-        if function.dfg.num_insts() > MAX_OPERATIONS {
-            return None;
-        }
         let mut context = Context::for_function(function);
         let compiled = context.compile(machine, &mut ControlPlane::default());
         let compiled = compiled.unwrap_or_else(|error| panic!("the translation is not valid: {:?}", error.inner));

@@ -64,14 +64,6 @@ impl Profile {
     pub fn index_of(&self, pc: usize) -> usize {
         self.instructions.partition_point(|instruction| (instruction.pc as usize) < pc)
     }
-
-    pub fn add_resumed_frame(&self, pc: usize, frame: &[Types]) {
-        let index = self.index_of(pc);
-        self.resumed.with(|resumed| {
-            let known = resumed.entry(index).or_insert_with(|| frame.to_vec());
-            known.iter_mut().zip(frame).for_each(|(types, &more)| *types |= more);
-        });
-    }
 }
 
 impl Function {
@@ -91,6 +83,19 @@ impl Function {
             self.weight.add(bytes).then(|| Profile { instructions, feedback, resumed: Guarded::default() })
         };
         self.profile.get_or_make_outside(make).as_ref()
+    }
+
+    /// Notes the types of a frame that could be resumed at `pc`.
+    pub fn add_resumed_frame(&self, pc: usize, frame: &[Types]) -> Option<()> {
+        let profile = self.profile()?;
+        let index = profile.index_of(pc);
+        let is_known = profile.resumed.with(|resumed| resumed.contains_key(&index));
+        (is_known || self.weight.add(2 * size_of_val(frame))).then(|| {
+            profile.resumed.with(|resumed| {
+                let known = resumed.entry(index).or_insert_with(|| frame.to_vec());
+                known.iter_mut().zip(frame).for_each(|(types, &more)| *types |= more);
+            });
+        })
     }
 
     /// Makes the next version. If that fails, the tier stays closed. For whoever has closed the tier.

@@ -11,9 +11,16 @@ pub const MAX_FRAME: usize = 512;
 pub const MAX_TRANSLATION_STEPS: usize = 4_000_000;
 /// In Cranelift's instructions. Its time grows about in step with them.
 pub const MAX_OPERATIONS: usize = 100_000;
+/// The same for the work that jumps put off until they meet.
+pub const MAX_PENDING_WORK: usize = 400_000;
+/// Instructions that are searched for the keys of an object literal. Later keys are added one by one.
+pub const MAX_LITERAL: usize = 1_000;
+/// Callers of one `finally` block that its code returns to. The interpreter returns to the others.
+pub const MAX_FINALLY_CALLERS: usize = 16;
 
-/// The bytes of bytecode that one run may have looked up and compiled.
-pub const MAX_BYTECODE_PER_RUN: usize = 512 * KIB;
+/// What is kept of a byte of bytecode takes up to about this much. A run may have only as many bytes looked up and
+/// compiled as would fill the room that there is, so that it cannot keep the compiler to itself.
+pub const KEPT_BYTES_PER_BYTE: usize = 256;
 pub const MAX_QUEUED_FUNCTIONS: usize = 256;
 /// After this much work without a rest, the compiler's thread takes at most half of a processor.
 pub const BURST: Duration = Duration::from_secs(1);

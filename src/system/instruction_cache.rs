@@ -1,5 +1,14 @@
 //! An arm64 processor does not notice by itself that memory now holds other instructions. An x64 one does.
 
+/// For a thread that is about to run code which another has written and flushed.
+pub fn discard_fetched_instructions() {
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: the barrier changes no register or memory.
+    unsafe {
+        std::arch::asm!("isb", options(nostack, preserves_flags));
+    }
+}
+
 #[cfg(not(target_arch = "aarch64"))]
 pub fn flush_instruction_cache(_code: &[u8]) {}
 

@@ -27,7 +27,7 @@ mod windows;
 
 pub use allowances::allowances;
 pub use children::end_child;
-pub use instruction_cache::flush_instruction_cache;
+pub use instruction_cache::{discard_fetched_instructions, flush_instruction_cache};
 #[cfg(target_os = "linux")]
 pub use lockdown::{lock_down, restart_clean};
 pub use node_strings::text_of;

@@ -7,12 +7,13 @@ use super::sites::Sites;
 use super::snapshot::RawBytecode;
 use super::{Action, session};
 use crate::jit::JitMode;
+use crate::jit::cache;
 use crate::jit::code::{Code, Exit, Way};
 use crate::jit::function::Function;
-use crate::jit::limits::MAX_BYTECODE_PER_RUN;
+use crate::jit::limits::KEPT_BYTES_PER_BYTE;
 use crate::jit::queue::{self, Job};
 use crate::run::with_run;
-use crate::slot;
+use crate::{slot, system};
 
 /// Calls or loop turns in a run before the function is looked up. That costs about as much as a few of them do.
 pub const WARM_EVENTS: i32 = 8;
@@ -85,6 +86,7 @@ impl Link {
         let sites = Sites::new(self.raw, code);
         // SAFETY: the code is this function's, the run pins it, and the sites are kept below.
         unsafe { self.raw.install(way, code.address(), sites.address()) };
+        system::discard_fetched_instructions();
         self.sites.borrow_mut().push(sites);
         linked.set(Some(code));
         self.pause(way, 1);
@@ -149,10 +151,11 @@ impl Link {
 }
 
 impl super::Session {
-    /// A run may have only so much bytecode looked up and compiled, so that it cannot push all others' code out.
+    /// Counts bytecode that is looked up or compiled. `None` once the run has had its share.
     fn spend(&self, bytes: usize) -> Option<()> {
-        const OVERHEAD: usize = 100;
+        const OVERHEAD: usize = 16;
         self.spent.set(self.spent.get() + bytes + OVERHEAD);
-        (self.spent.get() <= MAX_BYTECODE_PER_RUN || self.mode.get().is_forced()).then_some(())
+        let share = cache::room(slot::heap().budget()) / KEPT_BYTES_PER_BYTE;
+        (self.spent.get() <= share || self.mode.get().is_forced()).then_some(())
     }
 }

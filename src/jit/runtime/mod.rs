@@ -114,7 +114,7 @@ unsafe extern "C" fn on_resume(function: RawBytecode, pc: *const u8, stack_point
         if !link.function.tier(Way::Resume).is_closed.load(Relaxed) {
             // SAFETY: the engine passes the position of the function's frame, which is the current one.
             let frame = unsafe { RawFrame::current(function, link, pc, stack_pointer) };
-            link.function.profile()?.add_resumed_frame(frame.pc, &frame.types());
+            link.function.add_resumed_frame(frame.pc, &frame.types())?;
         }
         let action = link.sample(Way::Resume);
         link.take_new_code(Way::Resume);

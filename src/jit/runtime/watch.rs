@@ -24,7 +24,12 @@ pub struct RawFrame<'a> {
 impl RawFrame<'_> {
     /// # Safety
     /// The current frame is that of `function`, whose link this is, and has reached `pc` and `stack_pointer`.
-    pub unsafe fn current(function: RawBytecode, link: &Link, pc: *const u8, stack_pointer: *const qjs::JSValue) -> Self {
+    pub unsafe fn current(
+        function: RawBytecode,
+        link: &Link,
+        pc: *const u8,
+        stack_pointer: *const qjs::JSValue,
+    ) -> Self {
         let bytecode = &link.function.bytecode;
         let variable_count = bytecode.local_count() - bytecode.argument_count;
         // SAFETY: a frame has at least as many arguments as its function declares, though with none the pointer may be

@@ -1,7 +1,7 @@
 //! Calls, and the built-in functions that are done in place.
 
-use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
+use cranelift_codegen::ir::{InstBuilder, Value};
 use quickjs as qjs;
 use quickjs::layout as c;
 
@@ -36,8 +36,11 @@ impl Translator<'_> {
         let callee = self.callee_cell(has_receiver);
         let function = self.prepare_call(callee, callee + 1);
         let (ir, frame) = (&mut self.ir, self.frame);
-        let this =
-            if has_receiver { ir.pointer_to(frame.address_of(callee - 1)) } else { ir.word(helpers::undefined().addr()) };
+        let this = if has_receiver {
+            ir.pointer_to(frame.address_of(callee - 1))
+        } else {
+            ir.word(helpers::undefined().addr())
+        };
         ir.store(frame.outgoing.plus(c::CALL_THIS), this);
         ir.store_constant(frame.outgoing.plus(c::CALL_SEARCH_END), I32, 0);
         ir.store_constant(frame.outgoing.plus(c::CALL_NEW_TARGET), I64, 0);

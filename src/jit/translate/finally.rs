@@ -4,6 +4,7 @@ use super::Translator;
 use super::state::Cell;
 use crate::jit::bytecode::Constant;
 use crate::jit::code::Reason;
+use crate::jit::limits::MAX_FINALLY_CALLERS;
 use crate::jit::types::Types;
 
 /// An instruction that runs a `finally` block.
@@ -25,10 +26,11 @@ impl Translator<'_> {
     pub(super) fn end_finally(&mut self) {
         let fits = |call: &&FinallyCall| call.cell_count == self.top(0) && call.target <= self.index;
         let candidates: Vec<_> = self.finally_calls.iter().filter(fits).copied().collect();
+        self.lookahead += self.finally_calls.len();
         let block_start = candidates.iter().map(|call| call.target).max();
         let offset = self.int(self.top(0));
         let offset_cell = self.cells.pop().expect("it has just been read");
-        for call in candidates.iter().filter(|call| Some(call.target) == block_start) {
+        for call in candidates.iter().filter(|call| Some(call.target) == block_start).take(MAX_FINALLY_CALLERS) {
             let is_caller = self.ir.equals(offset, self.instructions[call.index].next_pc);
             self.jump_if(is_caller, true, call.index + 1);
         }
@@ -37,7 +39,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn unwind(&mut self) {
-        let Some(marker) = self.operand_cells().rev().skip(1).find(|&cell| self.cells[cell].types == Types::CATCH) else {
+        let Some(marker) = self.operand_cells().rev().skip(1).find(|&cell| self.cells[cell].types == Types::CATCH)
+        else {
             self.exit(Reason::Leave);
             return;
         };

@@ -43,7 +43,15 @@ impl Translator<'_> {
 
     /// The same, for an instruction that has not been translated yet.
     pub(super) fn fall_into(&mut self, target: usize) {
+        if target != self.index + 1 || !self.edges[target].is_empty() {
+            self.defer_work(self.bytecode.local_count(), self.operand_cells().len());
+        }
         self.edges[target].push(Edge { block: self.ir.current(), cells: std::mem::take(&mut self.cells) });
+    }
+
+    /// Counts cells that are only remembered, and cells that code may have to be emitted for.
+    fn defer_work(&mut self, remembered: usize, emitted: usize) {
+        self.pending_work += remembered + 10 * emitted;
     }
 
     pub(super) fn jump_if(&mut self, condition: Value, when: bool, target: usize) {
@@ -141,6 +149,8 @@ impl Translator<'_> {
             self.widen_header(self.index, &edge.cells);
         }
         let assumed: Vec<_> = self.assumed.headers[&self.index].iter().copied().map(Cell::stored).collect();
+        self.defer_work(0, assumed.len());
+        self.lookahead += self.instructions.len() - self.index;
         edges.extend(self.entrance().map(|block| Edge { block, cells: assumed.clone() }));
 
         let mut header = Header { block: self.ir.hot_block(), carried: Vec::new() };

@@ -72,7 +72,7 @@ impl Frame {
             Way::Call => {
                 let values = (bytecode.local_count() + bytecode.stack_size) * VALUE_BYTES;
                 let header = ir.stack_space(c::FRAME + values + bytecode.reference_count * size_of::<usize>());
-                check_depth(ir, context, call, source.is_leaf);
+                check_depth(ir, context, call);
                 let copies = header.plus(c::FRAME);
                 let arguments = open_arguments(ir, call, copies, argument_count, first_owned_cell == 0);
                 (header, arguments, copies.plus(argument_count * VALUE_BYTES))
@@ -100,18 +100,17 @@ fn changes_arguments(source: &Source) -> bool {
         || source.instructions.iter().any(|instruction| assigns(instruction.op))
 }
 
-/// Throws where the interpreter would. A leaf cannot recurse, so the stack's own limit does not concern it.
-fn check_depth(ir: &mut Ir, context: Value, call: Value, is_leaf: bool) {
+/// Throws where the interpreter would.
+fn check_depth(ir: &mut Ir, context: Value, call: Value) {
     let overflow = ir.cold_block();
     let runtime = ir.follow(context, &[c::CONTEXT_RUNTIME]);
     let calls_left = ir.load(I32, at(runtime, c::RUNTIME_CALLS_LEFT));
     let may_call = ir.compare(calls_left, IntCC::SignedGreaterThan, 0);
     ir.guard(may_call, overflow);
-    if !is_leaf {
-        let (pointer, limit) = (ir.ins().get_stack_pointer(I64), ir.load(I64, at(runtime, c::RUNTIME_STACK_LIMIT)));
-        let has_room = ir.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, pointer, limit);
-        ir.guard(has_room, overflow);
-    }
+    let pointer = ir.ins().get_stack_pointer(I64);
+    let limit = ir.load(I64, at(runtime, c::RUNTIME_STACK_LIMIT));
+    let has_room = ir.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, pointer, limit);
+    ir.guard(has_room, overflow);
     let next = ir.current();
     ir.switch_to(overflow);
     ir.run(helpers::jit_overflow as _, &[context, call]);

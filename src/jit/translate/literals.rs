@@ -1,5 +1,7 @@
 //! Object literals, which are made with all of their keys at once.
 
+use std::collections::BTreeMap;
+
 use cranelift_codegen::ir::types::I64;
 use quickjs::layout as c;
 
@@ -9,6 +11,7 @@ use super::state::Cell;
 use super::value::{Loaded, VALUE_BYTES};
 use crate::jit::bytecode::{Instruction, Op};
 use crate::jit::code::Site;
+use crate::jit::limits::MAX_LITERAL;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
@@ -30,6 +33,7 @@ impl Translator<'_> {
     /// If the interpreter takes over half-way, it defines the other keys a second time, which changes only their values.
     pub(super) fn new_object(&mut self) {
         let keys = literal_keys(self.instructions, self.index);
+        self.lookahead += MAX_LITERAL;
         let site = self.site(Site::Literal);
         for (position, &key) in keys.iter().enumerate() {
             self.site(Site::Name(self.instructions[key].pc + 1));
@@ -47,10 +51,9 @@ fn literal_keys(instructions: &[Instruction], start: usize) -> Vec<usize> {
     let mut keys = Vec::new();
     // How many operands lie above the object: here, and at the targets of the jumps so far.
     let mut above = Some(0);
-    let mut above_at_target = Vec::new();
-    for (index, instruction) in instructions.iter().enumerate().skip(start + 1) {
-        let by_jump = above_at_target.iter().find(|&&(target, _)| target == index).map(|&(_, count)| count);
-        let Some(count) = above.or(by_jump) else { break };
+    let mut above_at_target = BTreeMap::new();
+    for (index, instruction) in instructions.iter().enumerate().skip(start + 1).take(MAX_LITERAL) {
+        let Some(count) = above_at_target.remove(&index).or(above) else { break };
         if instruction.op == Op::DefineField && count == 1 {
             keys.push(index);
             above = Some(0);
@@ -60,7 +63,7 @@ fn literal_keys(instructions: &[Instruction], start: usize) -> Vec<usize> {
         let Some(count) = usize::checked_sub(count, instruction.pops) else { break };
         above = Some(count + instruction.pushes);
         match instruction.op {
-            Op::JumpIf(_, target) if target > index => above_at_target.push((target, count)),
+            Op::JumpIf(_, target) if target > index => above_at_target.extend([(target, count)]),
             Op::Jump(target) if target > index => above_at_target.extend(above.take().map(|count| (target, count))),
             Op::Jump(_) | Op::JumpIf(..) | Op::Return | Op::Call { is_tail: true, .. } | Op::Leave => break,
             Op::Finally(_) | Op::EndFinally | Op::Unwind => break,

@@ -30,7 +30,7 @@ use super::bytecode::{Bytecode, Constant, Instruction, Op};
 use super::code::{Exit, Plan, Reason, Site, Way};
 use super::feedback::Seen;
 use super::types::Types;
-use crate::jit::limits::MAX_TRANSLATION_STEPS;
+use crate::jit::limits::{MAX_OPERATIONS, MAX_PENDING_WORK, MAX_TRANSLATION_STEPS};
 use finally::FinallyCall;
 use flow::{Edge, Header};
 use frame::Frame;
@@ -67,6 +67,10 @@ struct Translator<'a> {
     assumed: &'a mut Assumptions,
     /// An assumption has been corrected after it was used, so this translation will be thrown away.
     is_stale: bool,
+    /// What the joins and entrances so far hold, or will emit: see [`Translator::defer_work`].
+    pending_work: usize,
+    /// Instructions that were looked at out of turn, and are not yet counted as steps.
+    lookahead: usize,
 
     // By the index of an instruction. The index past the last stands for the end of a call.
     edges: Vec<Vec<Edge>>,
@@ -127,6 +131,8 @@ impl<'a> Translator<'a> {
             way: source.way,
             assumed,
             is_stale: false,
+            pending_work: 0,
+            lookahead: 0,
             edges: (0..count).map(|_| Vec::new()).collect(),
             headers: vec![None; count],
             entrances: Vec::new(),
@@ -153,11 +159,12 @@ impl<'a> Translator<'a> {
         }
         for (index, (&instruction, &seen)) in source.instructions.iter().zip(source.feedback).enumerate() {
             (self.index, self.instruction, self.seen) = (index, instruction, seen);
+            self.check_size()?;
             if !self.arrive() {
                 continue;
             }
             // Much of the work for an instruction grows with the frame.
-            *steps_left = steps_left.checked_sub(self.cells.len() + 64)?;
+            *steps_left = steps_left.checked_sub(self.cells.len() + 64 + std::mem::take(&mut self.lookahead))?;
             self.has_fallback = seen.is_irregular || source.is_exhaustive;
             self.miss_block = None;
             if seen.is_reached || source.is_exhaustive {
@@ -167,6 +174,7 @@ impl<'a> Translator<'a> {
             }
         }
         self.index = self.instructions.len();
+        self.check_size()?;
         if self.arrive() {
             self.end_call();
         }
@@ -175,6 +183,11 @@ impl<'a> Translator<'a> {
             self.dispatch_entrances(start);
         }
         Some(())
+    }
+
+    /// Counts what the jumps so far may come to emit, so that the translation stops before it has taken the memory.
+    fn check_size(&mut self) -> Option<()> {
+        (self.ir.function().dfg.num_insts() <= MAX_OPERATIONS && self.pending_work <= MAX_PENDING_WORK).then_some(())
     }
 
     fn translate_instruction(&mut self) {

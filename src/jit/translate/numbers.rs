@@ -157,8 +157,10 @@ impl Translator<'_> {
             return None;
         }
         let has_int_form = !matches!(operator, Arithmetic::Divide | Arithmetic::Power);
-        // An irregular instruction may be one whose ints overflow in a way that the feedback did not show.
-        if has_int_form && self.are_ints(cells) && !self.has_given_floats() && !self.seen.is_irregular {
+        // An irregular instruction may be one whose ints overflow in a way that the feedback did not show. But `++` also
+        // counts the elements of a spread, where the engine insists on an int.
+        let may_overflow = self.has_given_floats() || (self.seen.is_irregular && cells.len() == 2);
+        if has_int_form && self.are_ints(cells) && !may_overflow {
             let left = self.int(cells[0]);
             let right = if cells.len() == 2 { self.int(cells[1]) } else { self.ir.constant(I32, 1) };
             return Some(Loaded::of(Types::INT, self.int_operation(operator, left, right)));
