@@ -11,7 +11,13 @@ import { listening } from '../support/servers.mjs';
 
 const answerLoopback = (_name, options, callback) =>
   options.all ? callback(null, [{ address: '127.0.0.1', family: 4 }]) : callback(null, '127.0.0.1', 4);
-const answerLater = (...args) => setImmediate(answerLoopback, ...args);
+const answerLater = (_name, options, callback) => {
+  const both = [
+    { address: '127.0.0.1', family: 4 },
+    { address: '::1', family: 6 },
+  ];
+  setImmediate(() => (options.all ? callback(null, both) : callback(null, '127.0.0.1', 4)));
+};
 
 async function serve() {
   const seen = { connections: 0, requests: [] };
@@ -27,7 +33,9 @@ async function serve() {
 
 const inner = await serve();
 const outer = await serve();
-const resolver = vi.spyOn(dns, 'lookup').mockImplementation(answerLoopback);
+const resolver = vi
+  .spyOn(dns, 'lookup')
+  .mockImplementation((name, ...rest) => answerLoopback(name, rest[0], rest.at(-1)));
 afterAll(() => resolver.mockRestore());
 
 const named = `http://inner.example.test:${inner.port}`;

@@ -14,6 +14,9 @@ export interface Hop {
   mustBePublic: boolean;
 }
 
+/** Before 20.12, Node itself crashes if a socket is closed while it chooses among a name's addresses. */
+const FAMILY_OPTIONS = /^20\.(?:\d|1[01])\./.test(process.versions.node) ? { autoSelectFamily: false } : {};
+
 function agentFor(url: URL, given: HttpOptions['agent']): Agent | undefined {
   if (typeof given === 'function') return given(new URL(url.href)) as Agent | undefined;
   // Each of Node's own two classes speaks one protocol, and one that holds a certificate authority must not stop plain
@@ -32,7 +35,8 @@ export function send(hop: Hop, options: HttpOptions, signal: AbortSignal): Promi
     if (mustBePublic) checkHost(url);
     const agent = agentFor(url, options.agent);
     const lookup = mustBePublic ? publicLookup(url) : undefined;
-    const outgoing = request(url, { path: hop.target, method, agent, lookup, signal }, resolve).on('error', reject);
+    const settings = { path: hop.target, method, agent, lookup, signal, ...FAMILY_OPTIONS };
+    const outgoing = request(url, settings, resolve).on('error', reject);
     outgoing.on('close', () => reject(Object.assign(new Error('socket hang up'), { code: 'ECONNRESET' })));
     try {
       for (const [name, value] of headers) outgoing.setHeader(name, value);
