@@ -28,7 +28,8 @@ const START = [
   () => `[${values(20)}]`,
   () => `Array.from({ length: ${random.int(40)} }, (_, i) => i)`,
   () => `new Array(${index()})`,
-  () => `(class Rows extends Array {}).of(${values(6)})`,
+  // Node 20 runs a default constructor's arguments through the iterator, which later versions do not.
+  () => `(class Rows extends Array { constructor(length) { super(length) } }).of(${values(6)})`,
   () => '/(a)(b)?(c)/.exec("ac")',
   () => '[1, , 3, , ]',
 ];

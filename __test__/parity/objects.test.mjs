@@ -137,15 +137,15 @@ test('closures have the properties that V8 gives them', () =>
   ));
 
 test('structuredClone copies plain data, and keeps what is shared shared', () => {
-  const probe = (steps) => {
+  const cloneWeb = (steps) => {
     const made = [{}];
-    for (const [kind, holder, member, key] of steps) {
-      const fresh = [{}, [], new Date(key), 'text', made[member % made.length], new Map(), Object.freeze({ a: 1 })][
+    for (const [kind, holder, member, place] of steps) {
+      const fresh = [{}, [], new Date(place), 'text', made[member % made.length], new Map(), Object.freeze({ a: 1 })][
         kind
       ];
       const target = made[holder % made.length];
       if (Array.isArray(target)) target.push(fresh);
-      else target[['a', 'b', 7, 'c', 'd', 'e'][key]] = fresh;
+      else target[['a', 'b', 7, 'c', 'd', 'e'][place]] = fresh;
       if (kind < 2) made.push(fresh);
     }
     const root = made[0];
@@ -159,14 +159,14 @@ test('structuredClone copies plain data, and keeps what is shared shared', () =>
       return [
         shown.constructor.name,
         shown.getTime?.(),
-        Object.entries(shown).map(([key, inner]) => [key, show(inner)]),
+        Object.entries(shown).map(([own, inner]) => [own, show(inner)]),
       ];
     };
     return show([structuredClone(root), root]);
   };
   const step = () => [random.int(random.int(30) ? 5 : 7), random.int(9), random.int(9), random.int(6)];
   return expectSameAsV8(
-    probe,
+    cloneWeb,
     times(500, () => random.list(20, step)),
   );
 });

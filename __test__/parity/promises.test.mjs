@@ -55,7 +55,8 @@ const probe = async (source, note) => {
     (value) => note((result = JSON.stringify([value?.id ?? String(value)]))),
     (reason) => note((result = `rejected ${reason}`)),
   );
-  for (let turn = 0; turn < 60; turn++) note(await '.');
+  const mark = '.';
+  for (let turn = 0; turn < 60; turn++) note(await mark);
   return result;
 };
 
