@@ -214,6 +214,15 @@ onNode24('073: `take` and `drop` accept any size', () =>
   expectSameValues(['take', 'drop'].map((method) => `[1, 2].values().${method}(Number.MAX_VALUE).toArray()`)),
 );
 
+test('074: a read-only length refuses any value', () =>
+  expectSameValues(
+    pairs(
+      ['', '"use strict";'],
+      ['-3.5', '0', 'Symbol()'],
+      (mode, value) => `${mode} Object.freeze([1]).length = ${value}; 1`,
+    ),
+  ));
+
 test('080: weak references outlast promise jobs', () =>
   expectSameResults([
     'const weak = new WeakRef({ id: 1 }); await 0; return weak.deref()',
