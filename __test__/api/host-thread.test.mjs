@@ -1,4 +1,5 @@
 // What a guest's data may do to the host's event loop and heap.
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import heavy from '../cases/heavy.mjs';
 import { errorOf, executeCoreCode, isolation, output, run } from '../support/api.mjs';
@@ -6,23 +7,27 @@ import { backend } from '../support/node.mjs';
 
 const echo = (value) => value;
 
+/** This thread's processor time in ms where the system tells it, since a busy machine stretches any other. */
+const SCHEDULED = '/proc/thread-self/schedstat';
+const clock = existsSync(SCHEDULED) ? () => parseInt(readFileSync(SCHEDULED, 'latin1')) / 1e6 : () => performance.now();
+
 /** Gives the action's result, and the longest time that the event loop went without turning. */
 async function watched(action) {
-  let last = performance.now();
+  let last = clock();
   let longest = 0;
   const timer = setInterval(() => {
-    longest = Math.max(longest, performance.now() - last);
-    last = performance.now();
+    longest = Math.max(longest, clock() - last);
+    last = clock();
   }, 1);
   const result = await action();
   clearInterval(timer);
-  return { result, longestMs: Math.max(longest, performance.now() - last) };
+  return { result, longestMs: Math.max(longest, clock() - last) };
 }
 
 // The benchmark holds these to 50 ms. This ceiling leaves room for a busy machine, and is below what one go would take.
 const CEILING_MS = 300;
 
-test.each(heavy)('$name does not block the event loop', { retry: 2 }, async ({ body, kind }) => {
+test.each(heavy)('$name does not block the event loop', { retry: 1 }, async ({ body, kind }) => {
   const code = `export default async () => { ${body} }`;
   const outcome = () =>
     executeCoreCode({ code }, { hostFunctions: { echo }, echo() {} }).then(
@@ -59,12 +64,12 @@ describe("what would not fit in the host's heap", () => {
     '[]',
     '[1.5, 2.5]',
     '[1.5, null]',
-    '"some text of a fair length"',
+    '"short"',
     '"я я"',
     '{ a: 1, b: 2.5, c: "ab", d: null, e: true, f: [] }',
     '{ 1000: 1 }',
     '{ 7: 1, 500: 2, 900: 3 }',
-    'Object.fromEntries(Array.from({ length: 30 }, (_, n) => ["k" + n, n]))',
+    'Object.fromEntries(Array.from({ length: 30 }, (_, n) => ["k" + n, "ab"]))',
     'Object.fromEntries(Array.from({ length: 200 }, (_, n) => ["k" + n, n]))',
   ])('is counted in full for %s', async (element) => {
     const script = `const sandbox = api.createSandbox({ isolation: '${isolation}' });
@@ -87,6 +92,7 @@ test('large calls start in order, and before the run is settled', async () => {
 
 describe('inputs that are certain to be too large are refused without being read to the end', () => {
   const trap = { toJSON: () => expect.unreachable() };
+  const wideKeyed = { ['k'.repeat(1000)]: 1 };
   const trapped = (target) => Object.defineProperty(target, 'trap', { value: trap, enumerable: true });
 
   test.each([
@@ -94,8 +100,8 @@ describe('inputs that are certain to be too large are refused without being read
     ['a Buffer', () => [Buffer.alloc(2e7), trap]],
     ['a sparse array', () => Object.assign(Array(1e9), [trap])],
     ['repeated text', () => [...Array(40).fill('x'.repeat(1e6)), trap]],
-    ['repeated keys', () => [...Array(4e5).fill({ ['k'.repeat(1000)]: 1 }), trap]],
-  ])('%s', { retry: 2 }, async (_, make) => {
+    ['repeated keys', () => [...Array.from({ length: 4e5 }, () => wideKeyed), trap]],
+  ])('%s', { retry: 1 }, async (_, make) => {
     const value = make();
     for (const request of [{ inputs: value }, { globals: { value } }]) {
       const { result, longestMs } = await watched(() => errorOf(run('', request)));

@@ -101,7 +101,12 @@ test('getters are called as often as JSON.stringify calls them, whatever the siz
 
 test("a key reaches no setter of the host's", async () => {
   // oxlint-disable-next-line no-extend-native -- as a library might
-  Object.defineProperty(Object.prototype, 'trapped', { set: () => expect.unreachable(), configurable: true });
+  Object.defineProperty(Object.prototype, 'trapped', {
+    set() {
+      expect.unreachable();
+    },
+    configurable: true,
+  });
   try {
     const arrived = await output(
       `return [${many(500, '{ trapped: n }')}, { ...${keyed(2000, '"k" + n')}, trapped: 1 }]`,
