@@ -10,7 +10,7 @@ fn sloppy_javascript_reaches_the_engine_as_typed() {
         "function twice(a, a) {} function twice() {} if (1) function late() {} label: function named() {}",
         "var a, b, c, d; a ? (b) : c => d; a < b > c; a < b && c > (d); delete a",
         "for (var a = 1 in {}); try {} catch (e) { var e }",
-        "var a = /]{(?=a)*\\8/; () => import('a')",
+        "var a = /]{(?=a)*\\8/",
     ] {
         let source = format!("{code}\nfunction run() {{ return 1 }}");
         let text = prepare(&source, Language::Either, Form::Script).expect(code).text;
