@@ -8,12 +8,19 @@ import { reduce } from './reduce.mjs';
 const MOST_TO_SHOW = 5;
 
 const number = (initial) => ({ type: 'string', default: String(initial) });
-const options = { from: number(0), count: number(10_000), rounds: number(6), print: { type: 'string' } };
-const { from, count, rounds, print } = parseArgs({ options }).values;
+const options = {
+  from: number(0),
+  count: number(10_000),
+  rounds: number(6),
+  print: { type: 'string' },
+  small: { type: 'boolean' },
+};
+const { from, count, rounds, print, small } = parseArgs({ options }).values;
 
 async function compare() {
   const comparison = new Comparison(createRequire(import.meta.url)('../..').executeCodeNode, {
     rounds: Number(rounds),
+    small,
   });
   const seeds = [];
   for await (const difference of comparison.ofSeeds(Number(from), Number(count))) {
@@ -26,4 +33,4 @@ async function compare() {
 }
 
 if (print === undefined) await compare();
-else console.log(programOf(Number(print)));
+else console.log(programOf(Number(print), small));

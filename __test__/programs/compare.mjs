@@ -6,9 +6,10 @@ import { programOf } from './program.mjs';
 const PROGRAMS_IN_A_CALL = 100;
 
 export class Comparison {
-  /** `rounds` is how often each program's functions are called. Other options go to `executeCodeNode`. */
-  constructor(executeCodeNode, { rounds = 6, ...options } = {}) {
+  /** `rounds` is how often each program's functions are called, and `small` their size. Other options go to `executeCodeNode`. */
+  constructor(executeCodeNode, { rounds = 6, small = false, ...options } = {}) {
     this.rounds = rounds;
+    this.small = small;
     this.execute = (code) => executeCodeNode({ code, language: 'javascript', ...options });
   }
 
@@ -30,7 +31,7 @@ export class Comparison {
     for (let start = first; start < first + count; start += PROGRAMS_IN_A_CALL) {
       const length = Math.min(PROGRAMS_IN_A_CALL, first + count - start);
       const seeds = Array.from({ length }, (_, index) => start + index);
-      yield* await this.differing(seeds.map((seed) => ({ seed, source: programOf(seed) })));
+      yield* await this.differing(seeds.map((seed) => ({ seed, source: programOf(seed, this.small) })));
     }
   }
 }

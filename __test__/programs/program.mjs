@@ -15,13 +15,14 @@ const USES = {
 /**
  * The source of the program for a seed: a function that takes the harness's tools, and returns the function that plays
  * a round. Its variables live on from round to round, and its functions get other types and shapes in later rounds.
+ * A small one has a single function of two statements, which is several times quicker to compile.
  */
-export function programOf(seed) {
+export function programOf(seed, isSmall = false) {
   const random = seeded(seed);
-  const scope = new Scope(random);
+  const scope = new Scope(random, isSmall);
   const variables = [...new Set(KINDS)].map((kind) => `${scope.declare(kind)} = input('${kind}')`);
-  const helper = random.int(2) ? functionDeclaration(scope, 0) : [];
-  const main = functionDeclaration(scope, random.pick([1, 1, 2]));
+  const helper = !isSmall && random.int(2) ? functionDeclaration(scope, 0) : [];
+  const main = functionDeclaration(scope, random.pick(isSmall ? [0, 0, 1] : [1, 1, 2]));
   const { name, kinds, form } = scope.functions.at(-1);
   const call = `${name}(${kinds.map((kind) => `input('${kind}')`).join(', ')})`;
   return [

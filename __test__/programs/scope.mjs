@@ -12,15 +12,17 @@ export class Scope {
   form = 'plain';
   names = { count: 0 };
 
-  constructor(random) {
+  /** In a small program each block has one statement. */
+  constructor(random, isSmall) {
     this.random = random;
+    this.isSmall = isSmall;
   }
 
   /** A scope inside this one. */
   inner(changes) {
     const { variables, functions, jumps, form, names } = this;
     const inherited = { variables: [...variables], functions: [...functions], jumps, form, names };
-    return Object.assign(new Scope(this.random), inherited, changes);
+    return Object.assign(new Scope(this.random, this.isSmall), inherited, changes);
   }
 
   inFunction(form = 'plain') {

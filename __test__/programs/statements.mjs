@@ -8,7 +8,7 @@ const indented = (lines) => lines.map((line) => `  ${line}`);
 function block(scope, depth) {
   const { random } = scope;
   const statement = () => random.pick(depth > 0 && random.int(2) ? COMPOUND : SIMPLE)(parts(scope), depth - 1);
-  return indented(Array.from({ length: 1 + random.int(3) }, statement).flat());
+  return indented(Array.from({ length: scope.isSmall ? 1 : 1 + random.int(3) }, statement).flat());
 }
 
 const innerBlock = (a, depth) => block(a.scope.inner(), depth);
