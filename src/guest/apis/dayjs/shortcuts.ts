@@ -1,4 +1,4 @@
-// dayjs is written for a JIT, and without one most of its time goes into tables and objects that it drops at once.
+// Half of dayjs's time goes into tables and objects that it drops at once, which V8 optimizes away and we do not.
 // Each shortcut gives what the method that it replaces gives, which the tests check against dayjs on V8.
 
 interface Utils {
