@@ -11,6 +11,8 @@ export declare class Children {
 export declare class Port {
   /** Hands the events that have come to the listeners. Unless the caller will poll again, later ones wake it. */
   collect(willPollAgain: boolean): Collected
+  /** Tells that a run is about to be submitted, so that a thread wakes while its request is being prepared. */
+  expectRun(): void
   /**
    * Sets the sandbox and the settings of the runs that are submitted from now on. Most runs have those of the last, and
    * so do not pay for reading them. `settings` is the JSON of `Settings`.

@@ -37,6 +37,8 @@ export interface Listener {
 
 /** Whatever bytes a method is given, it has copied them by the time that it returns. */
 export interface Backend {
+  /** Called before a request is packed, so that a thread can wake meanwhile. */
+  expectRun?(): void;
   /** Gives the run's id. */
   submit(job: Job, listener: Listener): number;
   reply(run: number, call: number, reply: Reply): void;

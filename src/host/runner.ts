@@ -77,6 +77,7 @@ export class Runner {
   start(plan: Plan, task: Task, onSettled: (settlement: Settlement) => void): void {
     if (task.refusal) return onSettled(task.refusal);
     if (this.#isAborted(task)) return onSettled(failure(addon.abortError()));
+    this.#backend.expectRun?.();
     const job = jobOf(plan, task, this.#defaults.globals);
     if ('error' in job) return onSettled(job);
     // A `toJSON` may have aborted it meanwhile.

@@ -20,6 +20,12 @@ pub struct Configuration {
 
 #[napi]
 impl Port {
+    /// Tells that a run is about to be submitted, so that a thread wakes while its request is being prepared.
+    #[napi(catch_unwind)]
+    pub fn expect_run(&self) {
+        self.scheduler.expect_run();
+    }
+
     /// Sets the sandbox and the settings of the runs that are submitted from now on. Most runs have those of the last, and
     /// so do not pay for reading them. `settings` is the JSON of `Settings`.
     #[napi(catch_unwind)]

@@ -11,7 +11,7 @@ use super::queues::{Queues, Work};
 use super::slice::{Need, Turn, run_slice};
 use super::task::Task;
 use super::threads::PROBE_TIME;
-use super::{Running, Scheduler, State};
+use super::{Running, SCHEDULER, Scheduler, State};
 use crate::error::Failure;
 use crate::limits::MIB;
 use crate::run::Outcome;
@@ -24,13 +24,29 @@ const LINGER: Duration = Duration::from_micros(150);
 type Locked<'a> = MutexGuard<'a, State>;
 
 impl Scheduler {
+    /// Wakes a pump if there is none, so that it is looking out for work by the time that a run has been prepared.
+    pub fn expect_run(&self) {
+        let Ok(mut state) = self.state.try_lock() else { return };
+        if state.pumps > 0 {
+            return;
+        }
+        state.pumps += 1;
+        state.free_pumps += 1;
+        let was_watching = std::mem::replace(&mut state.is_watching, true);
+        drop(state);
+        (self.spawn)(|| SCHEDULER.wait().pump());
+        if !was_watching {
+            self.alarm.notify_one();
+        }
+    }
+
     pub(super) fn pump(&self) {
         let thread = SlotThread::enter();
         crate::source::warm_up();
         let mut state = lock(&self.state);
         state.threads.note_current();
         let retire_at = Instant::now() + state.threads.pump_lifetime();
-        let mut may_linger = false;
+        let mut may_linger = true;
         loop {
             let now = Instant::now();
             let work = if now < retire_at { state.queues.next(now) } else { None };
@@ -57,7 +73,7 @@ impl Scheduler {
                 }
             };
         }
-        // A successor queues behind the host's own work, which so gets its turn even on a pool of one thread.
+        // If work is left, a new pump queues behind the host's own I/O, so that gets a turn even on a pool of one thread.
         state.pumps -= 1;
         state.free_pumps -= 1;
         self.add_pumps(&mut state);
@@ -156,11 +172,11 @@ impl Scheduler {
         }
     }
 
-    /// The host hears first. The reset overlaps with its reading of the result.
+    /// The host is told before the slot is reset, so that it can read the result meanwhile.
     fn finish<'a>(&'a self, mut state: Locked<'a>, mut task: Box<Task>, outcome: Outcome, now: Instant) -> Locked<'a> {
         state.queues.release(&mut task);
         state.runs.remove(&task.ticket.id);
-        // After a quick reset this pump is back sooner than another could wake.
+        // A small slot is reset sooner than another pump could wake, so this one counts as free already.
         let is_quick = task.clock.stats.peak_memory < 16 * MIB;
         state.free_pumps += usize::from(is_quick);
         drop(state);

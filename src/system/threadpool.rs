@@ -6,9 +6,10 @@
 
 use std::ffi::{c_int, c_void};
 use std::io;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::libuv;
+use crate::sync::lock;
 
 type Work = extern "C" fn(*mut Request);
 type AfterWork = extern "C" fn(*mut Request, c_int);
@@ -24,9 +25,17 @@ struct Request {
     private: [usize; 63],
 }
 
+/// A turn of the loop frees the requests that are done. It takes several system calls, so it waits for this many.
+const REQUESTS_PER_TURN: usize = 32;
+
+struct EventLoop {
+    address: usize,
+    requests: usize,
+}
+
 pub struct ThreadPool {
-    /// The loop's address. The lock makes whoever holds it the loop's thread.
-    event_loop: Mutex<usize>,
+    /// The lock makes whoever holds it the loop's thread.
+    event_loop: Mutex<EventLoop>,
     queue_work: QueueWork,
     run_loop: RunLoop,
 }
@@ -36,7 +45,11 @@ impl ThreadPool {
     pub fn new() -> io::Result<Self> {
         // SAFETY: the signatures are those of libuv 1.x.
         let (queue_work, run_loop) = unsafe { (libuv::function(c"uv_queue_work")?, libuv::function(c"uv_run")?) };
-        Ok(Self { event_loop: Mutex::new(libuv::new_loop()? as usize), queue_work, run_loop })
+        Ok(Self {
+            event_loop: Mutex::new(EventLoop { address: libuv::new_loop()? as usize, requests: 0 }),
+            queue_work,
+            run_loop,
+        })
     }
 
     /// Has a pool thread call `job`, which must not panic.
@@ -49,12 +62,15 @@ impl ThreadPool {
             // SAFETY: it came from `Box::into_raw`, and libuv is done with it.
             drop(unsafe { Box::from_raw(request) });
         }
-        let event_loop = self.event_loop.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut event_loop = lock(&self.event_loop);
+        event_loop.requests += 1;
         let request = Box::into_raw(Box::new(Request { job, private: [0; 63] }));
-        // SAFETY: the lock is held. Queueing fails only for a null callback. The turn of the loop frees earlier requests.
+        // SAFETY: the lock is held. Queueing fails only for a null callback.
         unsafe {
-            (self.queue_work)(*event_loop as *mut c_void, request, work, finished);
-            (self.run_loop)(*event_loop as *mut c_void, UV_RUN_NOWAIT);
+            (self.queue_work)(event_loop.address as *mut c_void, request, work, finished);
+            if event_loop.requests.is_multiple_of(REQUESTS_PER_TURN) {
+                (self.run_loop)(event_loop.address as *mut c_void, UV_RUN_NOWAIT);
+            }
         }
     }
 }

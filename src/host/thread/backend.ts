@@ -14,6 +14,10 @@ export class ThreadBackend implements Backend {
     this.#sandbox = this.#connection.openSandbox(libraries);
   }
 
+  expectRun(): void {
+    this.#connection.port.expectRun();
+  }
+
   submit(job: Job, listener: Listener): number {
     return this.#connection.submit(this.#sandbox, job, listener);
   }
