@@ -4,26 +4,31 @@ use super::failure::place;
 use crate::engine::Script;
 use crate::error::{Failure, Kind};
 use crate::guest::builtins::errors::CODE_FILE;
-use crate::run::Run;
+use crate::run::{Run, Settings};
 use crate::source::{self, SourceError, SourceErrorKind};
 
 pub fn program(run: &Run) -> Result<Script, Failure> {
-    let (program, settings) = (run.program(), run.settings());
+    let program = run.program();
+    let Settings { language, form, .. } = *run.settings();
     if let Some(bytecode) = program.bytecode.get() {
         check_imports(run)?;
         return Ok(Script::load(bytecode)?);
     }
-    let prepared = source::prepare(&program.source, settings.language, settings.form).map_err(|error| {
-        let import = || source::refused_import(&program.source, settings.language, settings.form, &run.grants());
-        refusal(run, (error.kind == SourceErrorKind::Entry).then(import).flatten().unwrap_or(error))
+    let prepared = source::prepare(&program.source, language, form).map_err(|error| {
+        // An import that is not granted says more than that no entry was found.
+        let refused_import = match error.kind {
+            SourceErrorKind::Entry => source::refused_import(&program.source, language, form, &run.grants()),
+            SourceErrorKind::Syntax => None,
+        };
+        refusal(run, refused_import.unwrap_or(error))
     })?;
     program.imports.keep(&prepared.imports);
     check_imports(run)?;
     program.positions.keep(&prepared.positions);
     let script = Script::compile(&prepared.text, CODE_FILE).map_err(|thrown| match Failure::from(thrown) {
         failure if failure.kind != Kind::Runtime => failure,
-        // The engine's message names nothing, and a full check, too slow for every run, usually does.
-        failure => source::first_error(&program.source, settings.language, settings.form)
+        // The engine's syntax errors are vague. A full check is too slow for every run, but usually says more.
+        failure => source::first_error(&program.source, language, form)
             .map_or(Failure { kind: Kind::Syntax, ..failure }, |error| refusal(run, error)),
     })?;
     program.bytecode.keep(&script.to_bytecode(true)?);

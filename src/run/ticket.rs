@@ -165,6 +165,10 @@ impl Ticket {
         self.run.report.lock().outcome.take()
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.is_settled.load(Ordering::Relaxed)
+    }
+
     /// Tells the host how the run ended. Only the first call counts.
     pub fn settle(&self, outcome: Outcome, stats: Stats) {
         if !self.is_settled.swap(true, Ordering::Relaxed) {

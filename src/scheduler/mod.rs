@@ -49,6 +49,7 @@ struct State {
     pumps: usize,
     /// Those that are about to look for work.
     free_pumps: usize,
+    /// An idle pump is looking out for work.
     is_lingering: bool,
     /// The watchdog will look again within a slice.
     is_watching: bool,
@@ -107,23 +108,24 @@ impl Scheduler {
     }
 
     /// The run's mailbox gets exactly one `Settled` event for it.
-    pub fn submit(&self, run: Ticket) {
-        let limits = *run.limits();
-        let refuse = |run: &Ticket, failure| run.settle(Err(failure), Stats::default());
-        if run.run.request.code.as_str().exceeds(limits.max_source_bytes) {
-            return refuse(&run, Refusal::SourceTooLarge.at(limits.max_source_bytes));
+    pub fn submit(&self, ticket: Ticket) {
+        let limits = *ticket.limits();
+        let refuse = |ticket: &Ticket, failure| ticket.settle(Err(failure), Stats::default());
+        if ticket.run.request.code.as_str().exceeds(limits.max_source_bytes) {
+            return refuse(&ticket, Refusal::SourceTooLarge.at(limits.max_source_bytes));
         }
-        if !run.charge_request() {
-            return refuse(&run, run.over_budget());
+        if !ticket.charge_request() {
+            return refuse(&ticket, ticket.over_budget());
         }
-        let (run, now) = (Arc::new(run), Instant::now());
-        let task = Task::new(run.clone(), now);
+        let ticket = Arc::new(ticket);
+        let now = Instant::now();
+        let task = Task::new(ticket.clone(), now);
         let mut state = lock(&self.state);
         if state.queues.unstarted() >= limits.max_queued_runs {
             drop(state);
-            return refuse(&run, Refusal::TooManyRuns.at(limits.max_queued_runs));
+            return refuse(&ticket, Refusal::TooManyRuns.at(limits.max_queued_runs));
         }
-        state.runs.insert(run.id, run);
+        state.runs.insert(ticket.id, ticket);
         state.queues.push(task, now);
         self.announce_work(state);
     }
@@ -139,7 +141,9 @@ impl Scheduler {
 
     pub fn abort(&self, run: u64) {
         let state = lock(&self.state);
-        state.runs.get(&run).into_iter().for_each(|run| run.doom(&Failure::aborted()));
+        if let Some(ticket) = state.runs.get(&run) {
+            ticket.doom(&Failure::aborted());
+        }
         self.sweep_soon(state);
     }
 
@@ -168,12 +172,14 @@ impl Scheduler {
         let held = state.queues.tasks().map(|task| (&task.ticket, task.clock.phase));
         let all = held.chain(state.running.iter().map(|running| (&running.ticket, Phase::Running)));
         let mut census = Census::default();
-        for (_, phase) in all.filter(|(run, _)| run.sandbox == sandbox && run.reports_to(host)) {
-            *match phase {
-                Phase::Running => &mut census.running,
-                Phase::Waiting => &mut census.waiting,
-                Phase::Queued | Phase::ShortOfMemory => &mut census.queued,
-            } += 1;
+        // The watchdog settles a run whose thread is slow to come back, and it is then over for the host.
+        let is_counted = |ticket: &Ticket| ticket.sandbox == sandbox && ticket.reports_to(host) && !ticket.is_settled();
+        for (_, phase) in all.filter(|(ticket, _)| is_counted(ticket)) {
+            match phase {
+                Phase::Running => census.running += 1,
+                Phase::Waiting => census.waiting += 1,
+                Phase::Queued | Phase::ShortOfMemory => census.queued += 1,
+            }
         }
         census
     }
@@ -182,6 +188,7 @@ impl Scheduler {
         lock(&self.state).runs.values().filter(|run| run.reports_to(host)).cloned().collect()
     }
 
+    /// Has the watchdog look for doomed runs at once.
     fn sweep_soon(&self, mut state: std::sync::MutexGuard<State>) {
         state.queues.expire_by(Instant::now());
         if !state.is_watching {
@@ -192,7 +199,7 @@ impl Scheduler {
     /// The flag is raised after the unlock, so a lingering pump does not run into the lock and go to sleep on it.
     fn announce_work(&self, mut state: std::sync::MutexGuard<State>) {
         self.add_pumps(&mut state);
-        // A run that has no pump to look forward to may still expire.
+        // Even a run that no pump can serve yet has a deadline, which the watchdog must know of.
         if !state.is_watching {
             self.alarm.notify_one();
         }
@@ -203,6 +210,7 @@ impl Scheduler {
         }
     }
 
+    /// Starts a pump for each runnable task that none is about to take, as far as there are threads for them.
     fn add_pumps(&self, state: &mut State) {
         while state.free_pumps < state.queues.runnable() {
             if state.pumps >= state.threads.max_pumps() {

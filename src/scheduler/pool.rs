@@ -11,7 +11,7 @@ use crate::sync::lock;
 
 /// With this many idle slots, one that has more modules than a run needs is used rather than yet another booted.
 const PLENTY: usize = 8;
-/// Reserving address space is free, so smaller limits share the slots of this one.
+/// Reserving address space costs no memory, so smaller limits share the slots of this one.
 const SMALLEST_CAPACITY: usize = 128 * MIB;
 
 /// Only the most recently used slots keep the pages of a large run.
@@ -37,11 +37,15 @@ impl Pool {
         let libraries = run.request.libraries.as_ref().filter(|_| key.libraries != Fingerprint::NO_LIBRARIES);
         let last_user = libraries.map(|libraries| libraries.id);
         let suits = |idle: &PooledSlot| {
-            (idle.capacity, idle.key.libraries) == (capacity, key.libraries) && key.modules & !idle.key.modules == 0
+            let has_modules = key.modules & !idle.key.modules == 0;
+            idle.capacity == capacity && idle.key.libraries == key.libraries && has_modules
         };
         let mut idle = lock(&self.0);
-        let exact = idle.iter().rposition(|idle| suits(idle) && idle.key == key);
-        if let Some(index) = exact.or_else(|| idle.iter().rposition(suits).filter(|_| idle.len() >= PLENTY)) {
+        let mut found = idle.iter().rposition(|idle| suits(idle) && idle.key == key);
+        if found.is_none() && idle.len() >= PLENTY {
+            found = idle.iter().rposition(suits);
+        }
+        if let Some(index) = found {
             return Ok(PooledSlot { last_user, ..idle.remove(index) });
         }
         drop(idle);

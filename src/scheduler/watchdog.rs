@@ -24,7 +24,9 @@ impl Scheduler {
         loop {
             let next = self.inspect();
             let trim_at = Instant::now() + TRIM_AFTER;
-            if !self.sleep(Some(next.map_or(trim_at, |next| next.min(trim_at)))).await && Instant::now() >= trim_at {
+            let wake_at = next.map_or(trim_at, |next| next.min(trim_at));
+            let was_alarmed = self.sleep(Some(wake_at)).await;
+            if !was_alarmed && Instant::now() >= trim_at {
                 self.pool.trim();
                 self.sleep(next).await;
             }
@@ -67,7 +69,7 @@ impl Scheduler {
             }
             state = lock(&self.state);
         }
-        // Cleaning alone starts no pump: the process may be exiting, and libuv's pool already gone.
+        // With no pump, this thread resets the slots. Starting one is unsafe: at an exit, libuv's pool may be gone.
         while state.pumps == 0
             && let Some(slot) = state.queues.dirty.pop()
         {

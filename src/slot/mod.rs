@@ -101,9 +101,11 @@ impl Slot {
         self.control.heap.allow(allowance);
         self.resumable = self.stack.open().is_ok();
         if !self.resumable {
+            // `resume` reports it.
             return;
         }
-        let (control, shared) = (Arc::as_ptr(&self.control), Arc::as_ptr(&context));
+        let control = Arc::as_ptr(&self.control);
+        let shared = Arc::as_ptr(&context);
         self.context = Some(context);
         let coroutine = Coroutine::with_stack(self.stack.lease(), move |yielder, ()| {
             // SAFETY: the slot holds both `Arc`s for as long as it holds the coroutine.

@@ -78,7 +78,8 @@ impl SlotThread {
         ensure_fault_stack();
         // SAFETY: both sets are initialized before use, and the mask is this thread's own.
         unsafe {
-            let (mut mask, mut earlier_mask) = (zeroed(), zeroed());
+            let mut mask = zeroed();
+            let mut earlier_mask = zeroed();
             libc::sigfillset(&mut mask);
             let synchronous = [libc::SIGABRT, libc::SIGFPE, libc::SIGILL, libc::SIGSYS, libc::SIGTRAP];
             for signal in FAULTS.into_iter().chain(synchronous).chain(interrupt_signal()) {
