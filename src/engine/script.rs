@@ -14,12 +14,6 @@ pub struct Script(Value);
 #[derive(Clone)]
 pub struct Bytecode(Vec<u8>);
 
-impl Bytecode {
-    pub fn heap_bytes(&self) -> usize {
-        self.0.len()
-    }
-}
-
 impl Script {
     /// Compiles a sloppy-mode classic script.
     pub fn compile(source: &str, file_name: &CStr) -> Js<Self> {
