@@ -100,7 +100,8 @@ impl Function {
 
     /// Makes the next version. If that fails, the tier stays closed. For whoever has closed the tier.
     pub fn compile(&self, way: Way, mode: JitMode) -> Option<()> {
-        let (tier, profile) = (self.tier(way), self.profile()?);
+        let tier = self.tier(way);
+        let profile = self.profile()?;
         if let Some(latest) = tier.latest() {
             // A miss that taught nothing would only happen again.
             for exit in latest.plan.exits.iter().filter(|exit| exit.has_missed.load(Ordering::Relaxed)) {

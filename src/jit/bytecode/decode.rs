@@ -21,7 +21,8 @@ pub fn decode(bytecode: &Bytecode) -> Option<Vec<Instruction>> {
             OP_iterator_get_value_done => 3,
             _ => 0,
         };
-        let (pops, pushes) = (opcode.pops + arguments + reach, opcode.pushes + reach);
+        let pops = opcode.pops + arguments + reach;
+        let pushes = opcode.pushes + reach;
         Some(Instruction { op, pc: pc as u32, next_pc: (pc + opcode.size) as u32, pops, pushes })
     };
     Opcode::all_in(&bytecode.code).map(decode_one).collect()

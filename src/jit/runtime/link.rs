@@ -104,7 +104,8 @@ impl Link {
 
     /// Counts a call or a turn that had no code, or that missed. Asks for new code once there have been enough.
     pub fn sample(&self, way: Way) -> Action {
-        let (tier, mode) = (self.function.tier(way), session().mode.get());
+        let tier = self.function.tier(way);
+        let mode = session().mode.get();
         if tier.is_closed.load(Relaxed) || self.function.profile().is_none() {
             return Action::Interpret;
         }

@@ -115,7 +115,8 @@ impl RawBytecode {
     pub fn snapshot(self) -> Option<Bytecode> {
         // SAFETY: each of these fields has 16 bits.
         let count = |offset| usize::from(unsafe { self.get::<u16>(offset) });
-        let (argument_count, stack_size) = (count(c::BYTECODE_ARGUMENT_COUNT), count(c::BYTECODE_STACK_SIZE));
+        let argument_count = count(c::BYTECODE_ARGUMENT_COUNT);
+        let stack_size = count(c::BYTECODE_STACK_SIZE);
         let local_count = argument_count + count(c::BYTECODE_VARIABLE_COUNT);
         if self.code().len() > MAX_BYTECODE || local_count + stack_size > MAX_FRAME {
             return None;

@@ -60,7 +60,8 @@ fn types_of(value: &qjs::JSValue) -> Types {
 pub fn watch(function: RawBytecode, link: &Link, frame: &RawFrame) -> Option<()> {
     let profile = link.function.profile()?;
     let index = profile.index_of(frame.pc);
-    let (instruction, feedback) = (&profile.instructions[index], &profile.feedback[index]);
+    let instruction = &profile.instructions[index];
+    let feedback = &profile.feedback[index];
     if let Some(previous) = link.last_watched.replace(Some(index)).filter(|previous| previous + 1 == index)
         && let Some(result) = frame.operands.last()
     {

@@ -23,7 +23,8 @@ impl Ir<'_> {
 
     fn strings_equal(&mut self, left: Value, right: Value) -> Value {
         self.first_of(I8, |ir, done| {
-            let (yes, no) = (ir.constant(I8, 1), ir.constant(I8, 0));
+            let yes = ir.constant(I8, 1);
+            let no = ir.constant(I8, 0);
             let are_identical = ir.ins().icmp(IntCC::Equal, left, right);
             ir.jump_if(are_identical, done, &[yes]);
             let [left_length, right_length] = [left, right].map(|string| ir.string_length(string));
@@ -62,7 +63,9 @@ impl Ir<'_> {
 impl Translator<'_> {
     /// Whether the top operand is truthy.
     pub(super) fn truthiness(&mut self) -> Value {
-        let (value, likely, context) = (self.read(self.top(0)), self.likely(self.top(0)), self.frame.context);
+        let value = self.read(self.top(0));
+        let likely = self.likely(self.top(0));
+        let context = self.frame.context;
         let short_ways = [TRUE_BY_PAYLOAD, Types::OBJECT, Types::STRING];
         if let Some(&types) = short_ways.iter().find(|&&types| value.types.is(types)) {
             return self.ir.truthiness_of(value, types);
@@ -176,7 +179,8 @@ impl Translator<'_> {
                 return has_same_type;
             }
             return self.ir.first_of(I8, |ir, done| {
-                let (type_differs, no) = (ir.negation(has_same_type), ir.constant(I8, 0));
+                let type_differs = ir.negation(has_same_type);
+                let no = ir.constant(I8, 0);
                 ir.jump_if(type_differs, done, &[no]);
                 let [one, other] =
                     [one, other].map(|value| ir.convert(value.payload, super::value::register_for(types)));

@@ -1,4 +1,4 @@
-//! Elements of arrays, typed arrays and strings. Each index is checked against the count right before it is used.
+//! Elements of arrays and typed arrays. Each index is checked against the count right before it is used.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
@@ -9,7 +9,6 @@ use super::Translator;
 use super::ir::{Address, Ir, at};
 use super::state::{Cell, Keeper};
 use super::value::{Loaded, VALUE_SHIFT};
-use crate::jit::feedback::WIDE_STRING;
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
@@ -48,27 +47,12 @@ impl Ir<'_> {
         self.element(elements, index, shift)
     }
 
-    pub fn string_length(&mut self, string: Value) -> Value {
-        const { assert!(c::STRING_LENGTH.mask & 1 == 1, "the length needs no shift") };
-        self.masked(string, c::STRING_LENGTH)
-    }
-
-    fn string_units(&mut self, string: Value) -> Value {
-        let kind = self.masked(string, c::STRING_KIND);
-        let is = |ir: &mut Ir, wanted: i32| ir.equals(kind, c::STRING_KIND.holding(wanted as u32).cast_signed());
-        self.first_of(I64, |ir, done| {
-            let (is_inline, inline) = (is(ir, c::JS_STRING_KIND_NORMAL), ir.pointer_to(at(string, c::STRING_HEADER)));
-            ir.jump_if(is_inline, done, &[inline]);
-            let in_parent = |ir: &mut Ir, other| {
-                let is_slice = is(ir, c::JS_STRING_KIND_SLICE);
-                ir.guard(is_slice, other);
-                let parent = ir.follow(string, &[c::STRING_HEADER + c::SLICE_PARENT]);
-                let start = ir.load(I32, at(string, c::STRING_HEADER + c::SLICE_START));
-                let units = ir.element(parent, start, 0);
-                ir.pointer_to(units.plus(c::STRING_HEADER))
-            };
-            ir.or_rarely(I64, in_parent, |ir| ir.ask(I64, helpers::engine_string_units as _, &[string]))
-        })
+    /// Adds the element, as `undefined`, and gives its place. Goes to `miss` unless it directly follows the others.
+    pub fn appended_element(&mut self, context: Value, array: Value, index: Value, miss: Block) -> Value {
+        let index = self.bits(index);
+        let place = self.ask(I64, helpers::jit_append_element as _, &[context, array, index]);
+        self.guard(place, miss);
+        place
     }
 }
 
@@ -110,7 +94,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn get_element(&mut self) {
-        let (array, index) = (self.top(1), self.top(0));
+        let array = self.top(1);
+        let index = self.top(0);
         let Some(class) = self.likely_class(array, index) else {
             if self.can_expect(&[array], Types::STRING) && self.can_expect(&[index], Types::NUMBER) {
                 let character = self.character(array, index);
@@ -121,7 +106,8 @@ impl Translator<'_> {
             }
             return self.general();
         };
-        let (array, index) = (self.expect_class(array, class), self.whole_number(index));
+        let array = self.expect_class(array, class);
+        let index = self.whole_number(index);
         let Some((kind, is_signed)) = typed_element(class) else {
             let place = self.existing_element(array, index, VALUE_SHIFT);
             return self.finish_reading(place);
@@ -140,7 +126,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn put_element(&mut self) {
-        let (array, index, value) = (self.top(2), self.top(1), self.top(0));
+        let array = self.top(2);
+        let index = self.top(1);
+        let value = self.top(0);
         let Some(class) = self.likely_class(array, index) else {
             return if self.has_named_key(array, index) { self.put_keyed() } else { self.general() };
         };
@@ -148,9 +136,11 @@ impl Translator<'_> {
         if typed.is_some() && !self.can_expect(&[value], Types::NUMBER) {
             return self.general();
         }
-        let (array, index) = (self.expect_class(array, class), self.whole_number(index));
+        let array = self.expect_class(array, class);
+        let index = self.whole_number(index);
         let Some((kind, _)) = typed else {
-            let (miss, context) = (self.miss(), self.frame.context);
+            let miss = self.miss();
+            let context = self.frame.context;
             let existing = |ir: &mut Ir, missing| {
                 let exists = ir.has_element(array, index);
                 ir.guard(exists, missing);
@@ -169,73 +159,6 @@ impl Translator<'_> {
         let element = if kind == F32 { self.ir.ins().fdemote(F32, number) } else { self.ir.convert(number, kind) };
         self.ir.store(place, element);
         self.replace(3, &[]);
-    }
-
-    /// The unit of a string at an index.
-    pub(super) fn code_unit(&mut self, string: usize, index: usize) -> Value {
-        let (string, index) = (self.expect_pointer(string, Types::STRING), self.whole_number(index));
-        let length = self.ir.string_length(string);
-        let exists = self.ir.ins().icmp(IntCC::UnsignedLessThan, index, length);
-        self.require(exists);
-        let units = self.ir.string_units(string);
-        let is_wide = self.ir.masked(string, c::STRING_IS_WIDE);
-        let unit = |ir: &mut Ir, kind: Type| {
-            let place = ir.element(units, index, kind.bytes().ilog2());
-            let unit = ir.load(kind, place);
-            ir.ins().uextend(I32, unit)
-        };
-        self.ir.first_of(I32, |ir, done| {
-            let wide = ir.block();
-            ir.jump_if(is_wide, wide, &[]);
-            let narrow_unit = unit(ir, I8);
-            ir.jump(done, &[narrow_unit]);
-            ir.switch_to(wide);
-            unit(ir, I16)
-        })
-    }
-
-    /// The same, as a string. The engine keeps one for each Latin-1 character, and makes the others.
-    pub(super) fn character(&mut self, string: usize, index: usize) -> Cell {
-        let (unit, context) = (self.code_unit(string, index), self.frame.context);
-        let kept = |ir: &mut Ir, other| {
-            let is_latin1 = ir.compare(unit, IntCC::UnsignedLessThanOrEqual, u8::MAX.into());
-            ir.guard(is_latin1, other);
-            let runtime = ir.follow(context, &[c::CONTEXT_RUNTIME]);
-            let entry = ir.element(runtime, unit, size_of::<usize>().ilog2());
-            ir.load_value(entry.plus(c::RUNTIME_CHARACTERS), Types::STRING)
-        };
-        if !self.seen.has_kind(WIDE_STRING) {
-            let miss = self.miss();
-            let character = kept(&mut self.ir, miss);
-            self.characters.insert(character.payload);
-            return Cell::new(character, Keeper::Lasting);
-        }
-        let retained = |ir: &mut Ir, other| {
-            let character = kept(ir, other);
-            ir.retain(character);
-            character.payload
-        };
-        let made = |ir: &mut Ir| {
-            let unit = ir.bits(unit);
-            ir.ask(I64, helpers::jit_new_character as _, &[context, unit])
-        };
-        Cell::owned(Loaded::of(Types::STRING, self.ir.or_rarely(I64, retained, made)))
-    }
-
-    /// `+` of two strings, which throws only if the result is too long.
-    pub(super) fn concatenate(&mut self) {
-        let cells = [self.top(1), self.top(0)];
-        let [left, right] = cells.map(|cell| self.expect_pointer(cell, Types::STRING));
-        let (left_length, right_length) = (self.ir.string_length(left), self.ir.string_length(right));
-        let length = self.ir.ins().iadd(left_length, right_length);
-        let fits = self.ir.compare(length, IntCC::UnsignedLessThanOrEqual, c::MAX_STRING_LENGTH.into());
-        self.leave_unless(fits);
-        self.take();
-        self.take();
-        // The engine releases both, and a string can hold others.
-        self.secure(|keeper| keeper == Keeper::Heap);
-        let joined = self.ir.ask(I64, helpers::jit_concatenate as _, &[self.frame.context, left, right]);
-        self.cells.push(Cell::owned(Loaded::of(Types::STRING, joined)));
     }
 
     /// Takes the next element of a dense array itself. The end of the loop, and any other iterator, is the engine's.
@@ -263,15 +186,5 @@ impl Translator<'_> {
         let value = self.ir.load_value(place, Types::ANY);
         self.cells.push(Cell::new(value, Keeper::Heap));
         self.push_small(Types::BOOL, 0);
-    }
-}
-
-impl Ir<'_> {
-    /// Adds the element, as `undefined`, and gives its place. Goes to `miss` unless it directly follows the others.
-    pub fn appended_element(&mut self, context: Value, array: Value, index: Value, miss: Block) -> Value {
-        let index = self.bits(index);
-        let place = self.ask(I64, helpers::jit_append_element as _, &[context, array, index]);
-        self.guard(place, miss);
-        place
     }
 }

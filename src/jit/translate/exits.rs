@@ -19,7 +19,8 @@ impl Translator<'_> {
     pub(super) fn likely(&self, cell: usize) -> Types {
         let is_local = cell < self.bytecode.local_count();
         let index = if is_local { WATCHED_OPERANDS - 1 } else { self.top(0) - cell };
-        let (possible, seen) = (self.cells[cell].types, self.seen.operands.get(index).copied().unwrap_or_default());
+        let possible = self.cells[cell].types;
+        let seen = self.seen.operands.get(index).copied().unwrap_or_default();
         if possible.may_be(seen) { possible & seen } else { possible }
     }
 
@@ -62,7 +63,8 @@ impl Translator<'_> {
 
     /// Fills a cold block that starts from the cells as they are now, and leaves them so.
     fn aside(&mut self, fill: impl FnOnce(&mut Self)) -> Block {
-        let (current, cells) = (self.ir.current(), self.cells.clone());
+        let current = self.ir.current();
+        let cells = self.cells.clone();
         let block = self.ir.cold_block();
         self.ir.switch_to(block);
         fill(self);
@@ -113,7 +115,8 @@ impl Translator<'_> {
             self.store(cell);
         }
         let borrowed = (0..operands.len()).filter(|depth| self.cells[operands.start + depth].is_borrowed()).collect();
-        let (way, instruction) = (self.way, self.index);
+        let way = self.way;
+        let instruction = self.index;
         let exit = Box::new(Exit { way, instruction, reason, position, borrowed, has_missed: false.into() });
         let address = self.ir.word(std::ptr::from_ref(&*exit).addr());
         self.exits.push(exit);

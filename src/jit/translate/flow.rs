@@ -55,7 +55,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn jump_if(&mut self, condition: Value, when: bool, target: usize) {
-        let (taken, not_taken) = (self.ir.block(), self.ir.block());
+        let taken = self.ir.block();
+        let not_taken = self.ir.block();
         let (if_true, if_false) = if when { (taken, not_taken) } else { (not_taken, taken) };
         self.ir.branch(condition, if_true, if_false);
         let cells = self.cells.clone();
@@ -105,7 +106,8 @@ impl Translator<'_> {
             }
             let mut arguments = Vec::new();
             for &cell in &passed {
-                let (value, types) = (self.read(cell), cells[cell].types);
+                let value = self.read(cell);
+                let types = cells[cell].types;
                 if types.tag().is_none() {
                     arguments.push(self.ir.tag(value));
                 }

@@ -15,7 +15,7 @@ use quickjs::layout as c;
 
 use super::ir::{Address, Ir, at};
 use super::state::Cell;
-use super::value::{Loaded, VALUE_BYTES, VALUE_SHIFT};
+use super::value::VALUE_BYTES;
 use super::{Source, Translator};
 use crate::jit::bytecode::{Op, Variable};
 use crate::jit::code::Way;
@@ -37,11 +37,11 @@ pub struct Frame {
     pub bytecode: Address,
     /// The `JSStackFrame`.
     pub header: Address,
-    arguments: Address,
+    pub arguments: Address,
     variables: Address,
     argument_count: usize,
     /// A function that never changes its arguments reads the caller's, and does not count them.
-    first_owned_cell: usize,
+    pub first_owned_cell: usize,
 }
 
 impl Frame {
@@ -55,7 +55,8 @@ impl Frame {
     /// Fills in the function's first block.
     pub fn open(ir: &mut Ir, source: &Source) -> Self {
         let start = ir.hot_block();
-        let (context, call) = (ir.parameter(start, I64), ir.parameter(start, I64));
+        let context = ir.parameter(start, I64);
+        let call = ir.parameter(start, I64);
         ir.switch_to(start);
         let bytecode = source.bytecode;
         let sites_field = c::BYTECODE_SITES + source.way.offset();
@@ -65,8 +66,8 @@ impl Frame {
         let (header, arguments, variables) = match source.way {
             Way::Resume => {
                 let header = ir.follow(context, &[c::CONTEXT_RUNTIME, c::RUNTIME_FRAME]);
-                let (arguments, variables) =
-                    (ir.follow(header, &[c::FRAME_ARGUMENTS]), ir.follow(header, &[c::FRAME_VARIABLES]));
+                let arguments = ir.follow(header, &[c::FRAME_ARGUMENTS]);
+                let variables = ir.follow(header, &[c::FRAME_VARIABLES]);
                 (at(header, 0), at(arguments, 0), at(variables, 0))
             }
             Way::Call => {
@@ -123,7 +124,8 @@ fn open_arguments(ir: &mut Ir, call: Value, copies: Address, count: usize, are_o
     if count == 0 {
         return copies;
     }
-    let (given, given_count) = (ir.follow(call, &[c::CALL_ARGUMENTS]), ir.load(I32, at(call, c::CALL_ARGUMENT_COUNT)));
+    let given = ir.follow(call, &[c::CALL_ARGUMENTS]);
+    let given_count = ir.load(I32, at(call, c::CALL_ARGUMENT_COUNT));
     let copy_all = |ir: &mut Ir| {
         let undefined = ir.word(helpers::undefined().addr());
         for index in 0..count {
@@ -198,7 +200,8 @@ impl Translator<'_> {
         ir.store(field(c::FRAME_IS_CONSTRUCTOR), is_constructor);
 
         let runtime = ir.follow(frame.context, &[c::CONTEXT_RUNTIME]);
-        let (caller, header) = (ir.follow(runtime, &[c::RUNTIME_FRAME]), ir.pointer_to(frame.header));
+        let caller = ir.follow(runtime, &[c::RUNTIME_FRAME]);
+        let header = ir.pointer_to(frame.header);
         ir.store(field(c::FRAME_CALLER), caller);
         ir.store(at(runtime, c::RUNTIME_FRAME), header);
         ir.count(at(runtime, c::RUNTIME_CALLS_LEFT), -1);
@@ -220,7 +223,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn end_call(&mut self) {
-        let (frame, result) = (self.frame, self.take());
+        let frame = self.frame;
+        let result = self.take();
         self.ir.store_value(at(frame.call, c::CALL_RESULT), result);
         if !self.assumed.is_leaf && self.bytecode.reference_count > 0 {
             let header = self.ir.pointer_to(frame.header);
@@ -247,43 +251,6 @@ impl Translator<'_> {
             self.ir.count(at(runtime, c::RUNTIME_CALLS_LEFT), 1);
         }
         self.ir.ins().return_(&[]);
-    }
-
-    /// If the caller is a search that would pass this element by, starts again with the next: see `jit_search`.
-    fn go_on_searching(&mut self, result: Loaded) {
-        let (frame, bytecode) = (self.frame, self.bytecode);
-        let reads_callers_arguments = (1..=3).contains(&bytecode.argument_count) && frame.first_owned_cell > 0;
-        if !reads_callers_arguments || bytecode.reference_count > 0 || !result.types.may_be(Types::BOOL) {
-            return;
-        }
-        let ir = &mut self.ir;
-        let done = ir.block();
-        let end = ir.load(I32, at(frame.call, c::CALL_SEARCH_END));
-        ir.guard(end, done);
-        let is_boolean = ir.is(result, Types::BOOL);
-        ir.guard(is_boolean, done);
-        let (answer, passed) = (ir.convert(result.payload, I32), ir.load(I32, at(frame.call, c::CALL_PASSED_RESULT)));
-        let is_passed = ir.ins().icmp(IntCC::Equal, answer, passed);
-        ir.guard(is_passed, done);
-
-        let [element_place, index_place, array_place] =
-            [0, 1, 2].map(|index| frame.arguments.plus(index * VALUE_BYTES));
-        let (index, array) = (ir.load(I32, index_place), ir.load(I64, array_place));
-        let next = ir.ins().iadd_imm_s(index, 1);
-        let is_before_end = ir.ins().icmp(IntCC::SignedLessThan, next, end);
-        ir.guard(is_before_end, done);
-        // The callback may have shortened the array.
-        let exists = ir.has_element(array, next);
-        ir.guard(exists, done);
-        let source = ir.element_of(array, next, VALUE_SHIFT);
-        let (element, previous) = (ir.load_value(source, Types::ANY), ir.load_value(element_place, Types::ANY));
-        ir.retain(element);
-        ir.store_value(element_place, element);
-        ir.store_payload(index_place, Loaded::of(Types::INT, next));
-        ir.release(frame.context, previous);
-        self.poll();
-        self.ir.jump(self.body, &[]);
-        self.ir.switch_to(done);
     }
 
     /// Fills in the block that all exits share.

@@ -26,7 +26,8 @@ impl Translator<'_> {
         };
         // The literal was made with this key in this position, and nothing has been stored there yet.
         let object = self.expect_pointer(object, Types::OBJECT);
-        let (value, properties) = (self.take(), self.ir.follow(object, &[c::OBJECT_PROPERTIES]));
+        let value = self.take();
+        let properties = self.ir.follow(object, &[c::OBJECT_PROPERTIES]);
         self.ir.store_value(at(properties, position * VALUE_BYTES), value);
     }
 

@@ -1,4 +1,7 @@
 //! From instructions and their feedback to Cranelift's IR.
+//!
+//! Start with `state`, which says what is known of each value, and `exits`, which says what happens when a guess is
+//! wrong. `flow` and `frame` tie the instructions together. Each other module translates one family of them.
 
 mod calls;
 mod classes;
@@ -10,11 +13,14 @@ mod finally;
 mod flow;
 mod frame;
 mod general;
+mod intrinsics;
 mod ir;
 mod literals;
 mod numbers;
 mod properties;
+mod search;
 mod state;
+mod strings;
 mod value;
 mod variables;
 

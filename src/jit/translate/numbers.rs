@@ -41,12 +41,14 @@ impl Translator<'_> {
         let likely = self.likely(cell) & Types::NUMBER;
         let value = self.expect(cell, if likely == Types::NONE { Types::NUMBER } else { likely });
         let ir = &mut self.ir;
-        let (int, float) = (ir.convert(value.payload, I32), ir.convert(value.payload, F64));
+        let int = ir.convert(value.payload, I32);
+        let float = ir.convert(value.payload, F64);
         match value.types {
             Types::INT => from_int(ir, int),
             Types::FLOAT => from_float(ir, float),
             _ => {
-                let (is_int, converted_int) = (ir.is(value, Types::INT), from_int(ir, int));
+                let is_int = ir.is(value, Types::INT);
+                let converted_int = from_int(ir, int);
                 ir.first_of(ir.type_of(converted_int), |ir, done| {
                     ir.jump_if(is_int, done, &[converted_int]);
                     from_float(ir, float)
@@ -64,7 +66,8 @@ impl Translator<'_> {
         let context = self.frame.context;
         let truncate = |ir: &mut Ir, float| {
             let in_range = |ir: &mut Ir, too_large| {
-                let (size, limit) = (ir.ins().fabs(float), ir.ins().f64const(I64_RANGE));
+                let size = ir.ins().fabs(float);
+                let limit = ir.ins().f64const(I64_RANGE);
                 let fits = ir.ins().fcmp(FloatCC::LessThan, size, limit);
                 ir.guard(fits, too_large);
                 ir.ins().fcvt_to_sint_sat(I64, float)
@@ -81,7 +84,8 @@ impl Translator<'_> {
     fn exact_int(&mut self, float: Value) -> Value {
         let int = self.ir.ins().fcvt_to_sint_sat(I32, float);
         let again = self.ir.ins().fcvt_from_sint(F64, int);
-        let (bits, bits_again) = (self.ir.bits(float), self.ir.bits(again));
+        let bits = self.ir.bits(float);
+        let bits_again = self.ir.bits(again);
         let is_exact = self.ir.ins().icmp(IntCC::Equal, bits, bits_again);
         self.require(is_exact);
         int
@@ -210,7 +214,8 @@ impl Translator<'_> {
         if !self.can_expect(&[self.top(1), self.top(0)], Types::NUMBER) {
             return self.general();
         }
-        let (left, right) = (self.truncated(self.top(1)), self.truncated(self.top(0)));
+        let left = self.truncated(self.top(1));
+        let right = self.truncated(self.top(0));
         // Cranelift takes a shift count modulo 32, as JavaScript does.
         let result = match operator {
             Bitwise::And => self.ir.ins().band(left, right),

@@ -59,7 +59,9 @@ impl Translator<'_> {
         pointers: &[Value],
         numbers: &[usize],
     ) -> Address {
-        let (site, miss, context) = (self.site(site), self.miss(), self.frame.context);
+        let site = self.site(site);
+        let miss = self.miss();
+        let context = self.frame.context;
         let look_up = |ir: &mut Ir| {
             let mut arguments = [&[context, ir.pointer_to(site)], pointers].concat();
             arguments.extend(numbers.iter().map(|&number| ir.word(number)));
@@ -206,7 +208,8 @@ impl Translator<'_> {
     }
 
     fn global(&mut self, access: i32) -> (Address, Loaded) {
-        let (context, depth) = (self.frame.context, self.depth(1).min(1));
+        let context = self.frame.context;
+        let depth = self.depth(1).min(1);
         let remembered = |ir: &mut Ir, site, changed| {
             let mut holder = context;
             for (level, &scope) in [c::CONTEXT_GLOBAL_LEXICALS, c::CONTEXT_GLOBAL_OBJECT][..=depth].iter().enumerate() {

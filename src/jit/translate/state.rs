@@ -175,7 +175,8 @@ impl Translator<'_> {
     /// Gives a local a value, whose reference it takes over.
     pub(super) fn assign(&mut self, local: usize, value: Loaded) {
         self.secure(|keeper| keeper == Keeper::Local(local));
-        let (old, address) = (self.read(local), self.frame.address_of(local));
+        let old = self.read(local);
+        let address = self.frame.address_of(local);
         if value.types != Types::UNINITIALIZED {
             self.ir.store_payload(address, value);
         }

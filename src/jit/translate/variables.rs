@@ -75,7 +75,8 @@ impl Translator<'_> {
             let is_present = self.ir.is(object, Types::ANY - Types::NULLISH);
             self.leave_unless(is_present);
         }
-        let (keys, likely) = (Types::NUMBER | Types::STRING | Types::SYMBOL, self.likely(self.top(0)));
+        let keys = Types::NUMBER | Types::STRING | Types::SYMBOL;
+        let likely = self.likely(self.top(0));
         self.pass_if(if likely.is(keys) { likely } else { keys });
     }
 
