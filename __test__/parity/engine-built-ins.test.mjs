@@ -99,6 +99,7 @@ test('052: every digit of a decimal counts', () => {
     return `${digits}e-${places + 50}`;
   };
   return expectSameAsV8(
+    // oxlint-disable-next-line no-eval -- the parser reads the literal
     (text) => [Number(text), parseFloat(text), (0, eval)(text)],
     [...times(300, nearHalfway), '1.', '.5', '1e400', '-0', '5e-324', '2e-324'],
   );

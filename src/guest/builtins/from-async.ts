@@ -23,7 +23,7 @@ function isConstructor(value: unknown): value is ArrayConstructor {
 function iterableOf(source: Source): AsyncIterable<unknown> | undefined {
   for (let turn = 0; turn < 2; turn++) {
     const key = turn === 0 ? asyncIterator : iterator;
-    const method: unknown = source[key];
+    const method = (source as Record<symbol, unknown>)[key];
     if (method === undefined || method === null) continue;
     if (typeof method !== 'function') throw new TypeError(`${typeof method} is not a function`);
     return { __proto__: null, [key]: () => apply(method, source, []) } as unknown as AsyncIterable<unknown>;
