@@ -108,6 +108,9 @@ export async function openParams() {
   const api = `http://127.0.0.1:${server.address().port}`;
   return {
     params: { ...data, ...signedData(), secret, payload, issuedAt, api },
-    close: () => server.close().closeAllConnections(),
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
   };
 }
