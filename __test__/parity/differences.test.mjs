@@ -46,6 +46,18 @@ const ROWS = {
     ['let count = 0; ({})[{ toString: () => ++count }]++; return count', 1],
     ['let count = 0; new Proxy([1], { has: () => ++count }).toReversed(); return count', 1],
   ],
+  '`for await` over a synchronous iterator whose `next` throws': [
+    [
+      `let isClosed = false;
+      const iterator = { next() { throw 1 }, return: () => ({ done: (isClosed = true) }) };
+      try { for await (const item of { [Symbol.iterator]: () => iterator }); } catch {}
+      return isClosed`,
+      false,
+    ],
+  ],
+  'A private method after `?.`, in parentheses: `(o?.#m)()`': [
+    ['class A { #m() { return typeof this } call(o) { return (o?.#m)() } } return new A().call(new A())', 'undefined'],
+  ],
   'Names that sloppy code gets by accident': [
     ['return Function("return typeof anonymous")()', 'function'],
     ['{ { function f() {} } let f } return typeof f', 'function'],
