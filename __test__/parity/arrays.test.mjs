@@ -1,5 +1,6 @@
 // Random sequences of operations on arrays, which cross between the direct paths and the engine's own.
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { output } from '../support/api.mjs';
 import { seeded, times } from '../support/oracle.mjs';
 import { expectSameWhenTampered, TAMPERINGS } from '../support/tampering.mjs';
 
@@ -121,4 +122,14 @@ const probe = (steps, note) => {
 
 test.each(TAMPERINGS)('arrays behave as on V8 after: %s', (tampering) =>
   expectSameWhenTampered(tampering, probe, times(tampering ? 120 : 1000, sequence)),
+);
+
+test.each(['a.unshift(a.pop())', 'a.push(a.shift())', 'a.splice(1, 0, a.pop())'])(
+  'a queue takes no more memory the longer it runs: %s',
+  async (turn) => {
+    const code = `const a = Array.from({ length: 1000 }, (_, i) => i);
+      for (let i = 0; i < 999000; i++) ${turn};
+      return a.every((value, i) => value === i)`;
+    expect(await output(code, { memoryLimitMb: 4 })).toBe(true);
+  },
 );

@@ -44,8 +44,11 @@ static void replace_elements(JSRuntime *rt, JSObject *array, uint32_t start, uin
     uint32_t following = count - start - removed;
     int32_t growth = (int32_t)(item_count - removed);
     if (growth != 0 && start < following) {
-        if (growth > 0 && growth > array->u.array.skipped)
-            move_elements(rt, array, growth + spare_room_for(count) / 2, array->u.array.u1.size);
+        if (growth > 0 && growth > array->u.array.skipped) {
+            /* A queue that is filled from the front leaves a growing gap behind, which must not move along with it. */
+            uint32_t spare = spare_room_for(count);
+            move_elements(rt, array, growth + spare / 2, min_uint32(array->u.array.u1.size, count + spare));
+        }
         JSValue *first = array->u.array.u.values;
         move_array_start(array, -growth);
         memmove(array->u.array.u.values, first, start * sizeof(JSValue));
