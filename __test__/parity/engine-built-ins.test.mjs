@@ -152,6 +152,19 @@ test("063: a proxy's descriptors", () => {
   );
 });
 
+test("063: a proxy's answer is compared with a value that only the target's answer holds", () =>
+  expectSameValues(
+    ['x', 'y'].map(
+      (letter) => `var frozen = Object.freeze({ a: "x".repeat(40) });
+      var inner = new Proxy(frozen, { getOwnPropertyDescriptor: () => ({ enumerable: true, value: "x".repeat(40) }) });
+      var answer = { enumerable: true, get value() {
+        this.reused = Array.from({ length: 300 }, () => "y".repeat(40));
+        return "${letter}".repeat(40);
+      } };
+      Object.getOwnPropertyDescriptor(new Proxy(inner, { getOwnPropertyDescriptor: () => answer }), "a").value`,
+    ),
+  ));
+
 test('064, 066: joining arrays', () =>
   expectSameValues([
     'var a = [1], b = [a, 2]; a.push(b, a); [a.join("-"), `${b}`, [a, a].join(), a.toLocaleString()]',
@@ -199,6 +212,15 @@ test('072: Array.from asks for the iterator once', () =>
     'Array.from({ length: 1, [Symbol.iterator]: null })',
     'Array.from({ [Symbol.iterator]: 1 })',
   ]));
+
+test('075: a search ends at the length that the array had', () =>
+  expectSameValues(
+    pairs(
+      ['indexOf', 'includes'],
+      ['3', '9'],
+      (method, wanted) => `var a = [1, 2, 3]; a.${method}(${wanted}, { valueOf() { a.push(9); return 0 } })`,
+    ),
+  ));
 
 test('070, 071: typed arrays', () =>
   expectSameValues([
