@@ -2,10 +2,15 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::mpsc;
+use std::time::Duration;
 
 use super::*;
 use crate::error::Kind;
+use crate::limits::MIB;
 use crate::run::{Event, Payload, Request, Service, Settings};
+use crate::slot::{Allowance, Slot, Stop};
+use crate::system::SlotThread;
+use crate::text::Str;
 
 pub fn request(code: &str, settings: &str) -> Request {
     Request {
@@ -66,4 +71,37 @@ fn ends_a_run_at_each_limit() {
     assert_eq!(kind_of("new Uint8Array(3e6)", r#""memoryLimitMb":2"#), Some(Kind::Memory));
     assert_eq!(kind_of(&"(".repeat(900_000), ""), Some(Kind::Stack));
     assert_eq!(kind_of("return 'long'", r#""maxOutputBytes":5"#), Some(Kind::Output));
+}
+
+#[test]
+fn a_run_keeps_its_thread_while_it_waits_for_quick_answers() {
+    const QUESTIONS: u32 = 50;
+    let mailboxes = Arc::new(Mailboxes::default());
+    let ticket = Ticket::new(0, 0, request("", "{}"), mailboxes.clone(), usize::MAX);
+    let mut slot = Slot::new(MIB).unwrap();
+    slot.start(Allowance { limit: MIB, budget: usize::MAX }, ticket.run.clone(), |run| {
+        for _ in 0..QUESTIONS {
+            run.ask(Service::Intl, Str::Latin1(b""));
+        }
+    });
+    let mut turns = 1;
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for call in 1..=QUESTIONS {
+                while !mailboxes.intl.wait_for_events(Duration::from_secs(1)) {}
+                mailboxes.intl.take(false);
+                // Longer than the run would spin.
+                std::thread::sleep(Duration::from_micros(300));
+                ticket.deliver(Reply::with_text(call, ReplyStatus::Done, "".into()), true);
+            }
+        });
+        while slot.resume(&SlotThread::enter(), Instant::now() + Duration::from_secs(60)) != Stop::Finished {
+            turns += 1;
+            while !ticket.has_news() {
+                std::thread::sleep(Duration::from_micros(100));
+            }
+        }
+    });
+    // On a busy machine some answers are late. Giving the thread up for each would take one turn more than this.
+    assert!(turns < QUESTIONS, "it took {turns} turns");
 }

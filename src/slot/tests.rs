@@ -88,7 +88,8 @@ fn every_way_of_stopping_resets_to_the_image_and_zeroes() {
 #[test]
 fn only_inside_code_allocates_from_the_slot() {
     let check = || {
-        let (own, system) = (Box::into_raw(Box::new(1_u8)), control::step_outside(|| Box::into_raw(Box::new(1_u8))));
+        let own = Box::into_raw(Box::new(1_u8));
+        let system = control::step_outside(|| Box::into_raw(Box::new(1_u8)));
         let places = [own, system].map(|block| heap().contains(block));
         // SAFETY: both came from `Box::into_raw`.
         drop(unsafe { [Box::from_raw(own), Box::from_raw(system)] });
@@ -114,7 +115,8 @@ fn crossings_copy_to_the_right_side() {
 
 #[test]
 fn an_abandoned_body_gives_its_context_back() {
-    let (mut slot, context) = (booted(), Arc::new(()));
+    let mut slot = booted();
+    let context = Arc::new(());
     slot.start(ALLOWANCE, context.clone(), |()| pause(Stop::Waiting));
     assert_eq!((resume(&mut slot), Arc::strong_count(&context)), (Stop::Waiting, 2));
     drop(slot);
@@ -126,7 +128,8 @@ fn an_abandoned_body_gives_its_context_back() {
 fn a_body_that_never_polls_is_interrupted_and_goes_on_on_other_threads() {
     use std::sync::atomic::AtomicBool;
 
-    let (mut slot, state) = (booted(), Arc::new((AtomicBool::new(false), AtomicUsize::new(0))));
+    let mut slot = booted();
+    let state = Arc::new((AtomicBool::new(false), AtomicUsize::new(0)));
     slot.start(ALLOWANCE, state.clone(), |(is_told_to_end, mistakes)| {
         while !is_told_to_end.load(Ordering::Relaxed) {
             let numbers: Vec<f64> = black_box((0..1000).map(f64::from).collect());

@@ -103,3 +103,21 @@ pub fn ensure_fault_stack() {
         }
     }
 }
+
+#[test]
+fn another_handler_is_put_behind_ours_and_can_pass_faults_back() {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    static REPLACED: AtomicUsize = AtomicUsize::new(0);
+    extern "C" fn crash_reporter(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
+        // SAFETY: the test stored a handler there.
+        unsafe { std::mem::transmute::<usize, Handler>(REPLACED.load(SeqCst))(signal, info, context) };
+    }
+    claim_faults();
+    REPLACED.store(handler_of(libc::SIGSEGV), SeqCst);
+    handle(libc::SIGSEGV, crash_reporter, libc::SA_ONSTACK);
+    claim_faults();
+    assert_eq!(handler_of(libc::SIGSEGV), LAYERS[1] as usize);
+    assert_eq!(STATE[0].replaced[1].get(), Some(&(crash_reporter as Handler as usize)));
+    assert_eq!(REPLACED.load(SeqCst), LAYERS[0] as usize);
+}
