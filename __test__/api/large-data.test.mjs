@@ -11,6 +11,12 @@ test.each([
   ],
   ['an array filled from its end', 'const a = new Array(5e6); for (let i = 5e6; i--; ) a[i] = i; return a[7]', 7],
   ['a very sparse array', 'const a = []; for (let i = 0; i < 1e4; i++) a[i * 1e5] = i; return a[7e5]', 7],
+  ['a Set of millions', 'const s = new Set(); for (let i = 0; i < 3e6; i++) s.add(i); return s.size', 3e6],
+  [
+    'freeing WeakMaps that share a key',
+    'const key = {}; return Array.from({ length: 3e5 }, () => new WeakMap().set(key, 1)).length',
+    3e5,
+  ],
   ['a queue', 'const a = Array(1e6).fill(1); let n = 0; while (a.length) n += a.shift(); return n', 1e6],
   ['a list built at its front', 'const a = []; for (let i = 0; i < 1e6; i++) a.unshift(i); return a[0]', 1e6 - 1],
   [
