@@ -98,3 +98,24 @@ static bool engine_start_for_in(JSContext *ctx, JSValue value, JSValue *result)
     *result = JS_MKPTR(JS_TAG_OBJECT, keys);
     return true;
 }
+
+/* Whether a `for…in` visits `key`, now that its turn has come. A proxy is asked for a descriptor, and not its `has`. */
+static int engine_for_in_still_has(JSContext *ctx, JSValueConst object, JSAtom key)
+{
+    JSValue holder = js_dup(object);
+    while (object_of_class(holder, JS_CLASS_PROXY)) {
+        JSPropertyDescriptor descriptor;
+        int found = js_poll_interrupts(ctx) ? -1 : JS_GetOwnProperty(ctx, &descriptor, holder, key);
+        if (found != 0) {
+            JS_FreeValue(ctx, holder);
+            if (found < 0)
+                return -1;
+            js_free_desc(ctx, &descriptor);
+            return (descriptor.flags & JS_PROP_ENUMERABLE) != 0;
+        }
+        holder = JS_GetPrototypeFree(ctx, holder);
+    }
+    int found = JS_IsException(holder) ? -1 : JS_HasProperty(ctx, holder, key);
+    JS_FreeValue(ctx, holder);
+    return found;
+}
