@@ -66,3 +66,17 @@ test('many strings share one long start until they are read', async () => {
   const code = 'const start = "x".repeat(1e6); return Array.from({ length: 1000 }, (_, n) => `${start}: ${n}`).length';
   expect(await output(code, { memoryLimitMb: 16 })).toBe(1000);
 });
+
+test.each([
+  ['text += line; versions.push(text + "!")', 'lines.join("") + "!"'],
+  ['text = line + text; versions.push("!" + text)', '"!" + lines.reverse().join("")'],
+])('the versions that %s keeps share their text', async (statement, last) => {
+  const code = `
+    const lines = Array.from({ length: 1e5 }, (_, n) => 'line ' + n + '\\n');
+    let text = '', versions = [];
+    for (const line of lines) { ${statement} }
+    const isRight = versions.at(-1) === ${last};
+    versions = text = null;
+    return isRight`;
+  expect(await output(code, { memoryLimitMb: 64 })).toBe(true);
+});

@@ -7,8 +7,10 @@
 
 /* Up to this many bytes, copying costs less than keeping track. */
 #define CONCAT_COPY_BYTES 256
-/* Bounds the recursion of joining and freeing. */
-#define CONCAT_MAX_DEPTH 32
+/* A pending string this deep is joined, so that the next pieces go into a buffer and need no keeping. */
+#define CONCAT_JOIN_DEPTH 32
+/* About what each level of a pending string takes. */
+#define PENDING_BYTES 64
 /* In `hash_next`, which only atoms use. */
 #define BUFFER_MARK 1
 
@@ -17,6 +19,8 @@ typedef struct {
     JSString *right;
     JSRuntime *rt;
     int depth;
+    /* Another string took the room that this one would have grown into, and would take it again after a copy. */
+    bool is_crowded_out;
 } PendingString;
 
 _Static_assert(sizeof(PendingString) >= sizeof(JSStringSlice), "a pending string turns into a slice in place");
@@ -62,24 +66,48 @@ static inline BufferHeader *buffer_of(JSString *string)
     return buffer;
 }
 
-/* Writes the units of `string` at `to`, in the given width, and returns their end. Leaves a pending string pending. */
+/* Writes the units of `string` at `to`, in the given width, and returns their end. Leaves a pending string pending.
+   It recurses only into the shorter half, which bounds the recursion however deep the string is. */
 static uint8_t *write_units(uint8_t *to, JSString *string, bool is_wide)
 {
+    uint8_t *end = to + ((size_t)string->len << is_wide);
     while (string->kind == JS_STRING_KIND_PENDING) {
-        to = write_units(to, pending_of(string)->left, is_wide);
-        string = pending_of(string)->right;
+        PendingString *halves = pending_of(string);
+        if (halves->left->len < halves->right->len) {
+            to = write_units(to, halves->left, is_wide);
+            string = halves->right;
+        } else {
+            write_units(to + ((size_t)halves->left->len << is_wide), halves->right, is_wide);
+            string = halves->left;
+        }
     }
     if (is_wide && !string->is_wide_char)
         copy_str16((uint16_t *)to, string, 0, string->len);
     else
         copy_bytes(to, strv(string), string_bytes(string));
-    return to + ((size_t)string->len << is_wide);
+    return end;
 }
 
+/* Lets go of the shorter half, and returns the longer one. */
+static JSString *free_shorter_half(JSRuntime *rt, JSString *string)
+{
+    PendingString *halves = pending_of(string);
+    bool is_left_shorter = halves->left->len < halves->right->len;
+    js_free_string(rt, is_left_shorter ? halves->left : halves->right);
+    return is_left_shorter ? halves->right : halves->left;
+}
+
+/* Lets go of both halves. This too recurses only into the shorter one. */
 static void js_free_pending_string(JSRuntime *rt, JSString *string)
 {
-    js_free_string(rt, pending_of(string)->left);
-    js_free_string(rt, pending_of(string)->right);
+    JSString *longer = free_shorter_half(rt, string);
+    while (longer->kind == JS_STRING_KIND_PENDING && JS_REF_COUNT(longer) == 1) {
+        JSString *emptied = longer;
+        longer = free_shorter_half(rt, emptied);
+        emptied->kind = JS_STRING_KIND_NORMAL;
+        js_free_string(rt, emptied);
+    }
+    js_free_string(rt, longer);
 }
 
 /* If most of a pending string came out of a buffer, it is being built up, and will grow at the same ends again. */
@@ -141,6 +169,28 @@ static int pending_depth(JSString *string)
     return string->kind == JS_STRING_KIND_PENDING ? pending_of(string)->depth : 0;
 }
 
+/* Whether another string reaches past this one's end, or start, in the buffer that both lie in. */
+static bool is_crowded_out(JSString *string, bool at_end)
+{
+    if (string->kind == JS_STRING_KIND_PENDING)
+        return pending_of(string)->is_crowded_out;
+    BufferHeader *buffer = buffer_of(string);
+    if (!buffer)
+        return false;
+    uint32_t start = slice_of(string)->start;
+    return at_end ? start + string_bytes(string) != buffer->used_end : start != buffer->used_start;
+}
+
+/* A string that was crowded out waits until its levels take as much memory as a copy would. Otherwise keeping
+   `text + '!'` for each version of a growing text would keep a whole copy every few steps. */
+static bool is_worth_joining(JSString *string)
+{
+    PendingString *pending = pending_of(string);
+    if (pending->depth <= CONCAT_JOIN_DEPTH)
+        return false;
+    return !pending->is_crowded_out || pending->depth >= string_bytes(string) / PENDING_BYTES;
+}
+
 /* Takes over both references. */
 static JSString *new_pending_string(JSRuntime *rt, JSString *left, JSString *right)
 {
@@ -148,6 +198,7 @@ static JSString *new_pending_string(JSRuntime *rt, JSString *left, JSString *rig
     JSString *sum = new_string_of_kind(rt, JS_STRING_KIND_PENDING, sizeof(PendingString), left->len + right->len, is_wide);
     int depth = max_int(pending_depth(left), pending_depth(right)) + 1;
     *pending_of(sum) = (PendingString){ .left = left, .right = right, .rt = rt, .depth = depth };
+    pending_of(sum)->is_crowded_out = left->len >= right->len ? is_crowded_out(left, true) : is_crowded_out(right, false);
     return sum;
 }
 
@@ -217,7 +268,7 @@ static no_inline JSValue concat_long_strings(JSContext *ctx, JSString *left, JSS
                                             : extend_in_buffer(rt, right, left, false);
     if (!sum) {
         sum = new_pending_string(rt, left, right);
-        if (pending_depth(sum) > CONCAT_MAX_DEPTH)
+        if (is_worth_joining(sum))
             js_join_pending_string(sum);
     }
     return JS_MKPTR(JS_TAG_STRING, sum);
