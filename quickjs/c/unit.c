@@ -11,9 +11,11 @@
 #include "direct.c"
 #include "errors.c"
 #include "objects/all.c"
+#include "remainder.c"
 #include "structures.c"
 #include "text/concat.c"
 #include "text/dates.c"
+#include "text/numbers.c"
 #include "text/regexp.c"
 #include "text/short-strings.c"
 

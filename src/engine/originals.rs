@@ -29,7 +29,6 @@ originals! {
         error: "Error",
         function_to_string: "Function.prototype.toString",
         json_parse: "JSON.parse",
-        parse_float: "parseFloat",
         parse_int: "parseInt",
         range_error: "RangeError",
         syntax_error: "SyntaxError",

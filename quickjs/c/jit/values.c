@@ -77,14 +77,7 @@ double jit_round(double number)
     return js_math_round(number);
 }
 
-/* Hashes and checksums take the remainder of large whole numbers, for which fmod is several times slower. */
 double jit_remainder(double dividend, double divisor)
 {
-    const double limit = MAX_SAFE_INTEGER;
-    if (dividend >= 1 && dividend <= limit && divisor >= 1 && divisor <= limit) {
-        int64_t whole_dividend = dividend, whole_divisor = divisor;
-        if (whole_dividend == dividend && whole_divisor == divisor)
-            return whole_dividend % whole_divisor;
-    }
-    return fmod(dividend, divisor);
+    return engine_remainder(dividend, divisor);
 }

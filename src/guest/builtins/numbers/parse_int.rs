@@ -1,6 +1,5 @@
 //! `parseInt`. Past 2⁵³, in a radix that is neither 10 nor a power of two, the standard allows an approximation.
 
-use super::decimal::first_word;
 use crate::engine::{self, Args, Attributes, Js, Value};
 use crate::guest::built_in;
 use crate::text::Str;
@@ -18,8 +17,7 @@ fn parse_int(args: Args) -> Js {
         return Ok(int.into());
     }
     let (text, radix) = (args[0].to_string()?, args[1].to_number()?);
-    let word = first_word(&text).unwrap_or_else(|| text.clone().into());
-    let exact = in_engine.call(args.this, &[word, radix.into()])?.to_number()?;
+    let exact = in_engine.call(args.this, &[text.clone().into(), radix.into()])?.to_number()?;
     let radix = radix.trunc().rem_euclid(2_f64.powi(32)) as u32;
     let is_approximated = exact.abs() > 2_f64.powi(53) && radix != 0 && radix != 10 && !radix.is_power_of_two();
     Ok(if is_approximated { in_parts(text.units(), radix).copysign(exact) } else { exact }.into())
