@@ -10,6 +10,7 @@ mod error_hook;
 mod frames;
 mod function;
 mod layout;
+mod locals;
 mod lookup;
 mod memory;
 mod object;

@@ -1,21 +1,18 @@
 //! Boots the runtime, and keeps the Rust state that lives beside it.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr::null_mut;
 
 use quickjs as qjs;
-use rustc_hash::FxHashMap;
 
 use super::function::Native;
+use super::locals::Locals;
 use super::originals::Originals;
 use super::value::{ErrorType, Js, Value, throw};
 use super::{layout, memory, promise};
 use crate::slot;
-
-/// One leaked value of each type.
-type Locals = RefCell<FxHashMap<TypeId, *const ()>>;
 
 /// Lives in the slot's heap, and so in its image.
 pub(super) struct Engine {
@@ -161,24 +158,15 @@ pub fn global() -> Value {
 
 /// The slot's one `T`, made on first use. Made during boot, it is part of the image. Either way, what a run changes in
 /// it is gone after the run.
+#[inline]
 pub fn local<T: Default + 'static>() -> &'static T {
-    find_or_make(&engine().locals)
+    engine().locals.get()
 }
 
 /// As [`local`], but forgotten when the session ends. So what a boot keeps here does not pass into the image's runs.
+#[inline]
 pub fn session_local<T: Default + 'static>() -> &'static T {
-    find_or_make(&engine().session_locals)
-}
-
-fn find_or_make<T: Default + 'static>(locals: &Locals) -> &'static T {
-    let known = locals.borrow().get(&TypeId::of::<T>()).copied();
-    let local = known.unwrap_or_else(|| {
-        let local = Box::into_raw(Box::<T>::default()).cast_const().cast();
-        locals.borrow_mut().insert(TypeId::of::<T>(), local);
-        local
-    });
-    // SAFETY: it is a leaked `T`, and outlives all inside code.
-    unsafe { &*local.cast() }
+    engine().session_locals.get()
 }
 
 /// Lets natives reach `state` through [`session`] while `action` runs.
@@ -186,7 +174,7 @@ pub fn with_session<S: Any, T>(state: &S, action: impl FnOnce() -> T) -> T {
     engine().session.set(Some(state));
     let result = action();
     engine().session.set(None);
-    engine().session_locals.borrow_mut().clear();
+    engine().session_locals.clear();
     result
 }
 
