@@ -11,7 +11,6 @@ test.each([
   ],
   ['an array filled from its end', 'const a = new Array(5e6); for (let i = 5e6; i--; ) a[i] = i; return a[7]', 7],
   ['a very sparse array', 'const a = []; for (let i = 0; i < 1e4; i++) a[i * 1e5] = i; return a[7e5]', 7],
-  ['a Set of millions', 'const s = new Set(); for (let i = 0; i < 3e6; i++) s.add(i); return s.size', 3e6],
   [
     'freeing WeakMaps that share a key',
     'const key = {}; return Array.from({ length: 3e5 }, () => new WeakMap().set(key, 1)).length',
@@ -26,6 +25,11 @@ test.each([
   ],
 ])('%s fits the default limits', async (_, code, wanted) => {
   expect(await output(code)).toBe(wanted);
+});
+
+test('a Set of 400,000 fits an eighth of the default memory limit', async () => {
+  const code = 'const s = new Set(); for (let i = 0; i < 4e5; i++) s.add(i); return s.size';
+  expect(await output(code, { memoryLimitMb: 32 })).toBe(4e5);
 });
 
 test('a queue that stays short does not grow', async () => {
