@@ -141,7 +141,8 @@ impl<'a, U: Unit> Tokens<'a, U> {
         let start = self.at;
         let is_negative = self.peek() == b'-';
         self.at += usize::from(is_negative);
-        let (mut significand, leads_with_zero) = (0, self.peek() == b'0');
+        let mut significand = 0;
+        let leads_with_zero = self.peek() == b'0';
         let whole = self.digits(&mut significand, Expected::DigitAfterMinus)?;
         if leads_with_zero && whole > 1 {
             self.at -= whole - 1;

@@ -210,7 +210,9 @@ impl Value {
 
     /// Defines an accessor that is configurable and not enumerable.
     pub fn define_accessor(&self, key: impl Key, getter: &Self, setter: &Self) -> Js<()> {
-        let (getter, setter, flags) = (getter.clone(), setter.clone(), qjs::JS_PROP_CONFIGURABLE as i32);
+        let getter = getter.clone();
+        let setter = setter.clone();
+        let flags = qjs::JS_PROP_CONFIGURABLE as i32;
         // SAFETY: see above.
         let define = |key: &Atom| unsafe {
             qjs::JS_DefinePropertyGetSet(context(), self.0, key.0, getter.into_raw(), setter.into_raw(), flags)
@@ -243,7 +245,8 @@ impl Value {
         if !self.is_object() {
             return Ok(Vec::new());
         }
-        let (mut table, mut len) = (null_mut(), 0);
+        let mut table = null_mut();
+        let mut len = 0;
         let flags = (qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_ENUM_ONLY) as i32;
         // SAFETY: the engine returns a table of `len` atoms. We take over their references and free the table alone.
         unsafe {

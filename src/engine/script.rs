@@ -27,7 +27,8 @@ impl Script {
     }
 
     pub fn load(bytecode: &Bytecode) -> Js<Self> {
-        let (bytes, flags) = (&bytecode.0, qjs::JS_READ_OBJ_BYTECODE as i32);
+        let bytes = &bytecode.0;
+        let flags = qjs::JS_READ_OBJ_BYTECODE as i32;
         // SAFETY: this engine wrote the bytes.
         unsafe { Value::returned(qjs::JS_ReadObject(context(), bytes.as_ptr(), bytes.len() as _, flags)).map(Self) }
     }

@@ -24,7 +24,8 @@ struct DefaultExport(RefCell<Value>);
 
 /// Calls a CommonJS module's function, and gives `module.exports`.
 fn run_module(body: &Value, require: Value) -> Js {
-    let (module, exports) = (Value::object(), Value::object());
+    let module = Value::object();
+    let exports = Value::object();
     module.define("exports", exports.clone(), Attributes::Enumerable)?;
     let declare_default = Value::function("", 1, |args| {
         engine::local::<DefaultExport>().0.replace(args[0].clone());

@@ -25,7 +25,8 @@ pub fn of_thrown(thrown: &Value) -> Failure {
         || "The code threw a value that cannot be turned into text".into(),
         |message| message.units().truncated(MAX_ERROR_TEXT).into(),
     );
-    let (name, stack) = (field("name").map(clipped), field("stack").map(clipped));
+    let name = field("name").map(clipped);
+    let stack = field("stack").map(clipped);
     let mut failure = Failure { kind: Kind::Runtime, message, name, stack, advice: None, place };
     failure.advice = advice(&failure);
     if thrown.is_error() && failure.message.as_str().to_utf8() == "Maximum call stack size exceeded" {

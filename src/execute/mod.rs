@@ -73,7 +73,8 @@ fn run_code(run: &Run) -> Outcome {
     libraries::start(run)?;
     imports::link(run)?;
     if let Some(globals) = &run.request.globals {
-        let (globals, global) = (transfer::read_input(run, globals, "globals")?, engine::global());
+        let globals = transfer::read_input(run, globals, "globals")?;
+        let global = engine::global();
         for key in globals.keys()? {
             if global.define(&key, globals.get(&key)?, Attributes::Enumerable).map_err(Thrown::catch).is_err() {
                 return Err(Failure::new(

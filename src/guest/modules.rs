@@ -127,7 +127,8 @@ fn load_at(index: usize) -> Js {
     if let Some(exported) = &loaded.borrow()[index] {
         return Ok(exported.clone());
     }
-    let (definition, natives) = (&DEFINITIONS[index], Value::object());
+    let definition = &DEFINITIONS[index];
+    let natives = Value::object();
     natives.define_methods(definition.natives)?;
     natives.define_methods(&[("load", 1, |args| load(&args[0].to_utf8()?))])?;
     let script = compile_once(&BYTECODE[index], false, || Script::compile(definition.source, c"built-in"))?;

@@ -21,7 +21,8 @@ impl Subtraction {
         let function = Parser::new(&allocator, function_source, SourceType::script()).parse_expression().ok()?;
         let (parameters, result) = parameters_and_result(&function)?;
         let [first, second] = parameters.items.as_slice() else { return None };
-        let (first, second) = (plain_name(first)?, plain_name(second)?);
+        let first = plain_name(first)?;
+        let second = plain_name(second)?;
         (first != second && parameters.rest.is_none()).then(|| Self::chain(result, first, second))?
     }
 

@@ -112,7 +112,8 @@ impl Walk<'_> {
         match binary.operator {
             BinaryOperator::LessThan => self.survey.may_open_type_arguments = true,
             BinaryOperator::GreaterThan | BinaryOperator::ShiftRight | BinaryOperator::ShiftRightZeroFill => {
-                let (left, right) = (binary.left.span(), binary.right.span());
+                let left = binary.left.span();
+                let right = binary.right.span();
                 self.survey.may_close_type_arguments |= right.source_text(self.source).starts_with(['(', '`'])
                     || Span::new(left.end, right.start).source_text(self.source).contains(is_line_terminator);
             }

@@ -44,7 +44,8 @@ pub fn compile<'a>(allocator: &'a Allocator, mut program: Program<'a>) -> Result
         ..CodegenOptions::default()
     };
     let generated = Codegen::new().with_options(options).build(&program);
-    let (source_lines, generated_lines) = (Lines::new(source), Lines::new(&generated.code));
+    let source_lines = Lines::new(source);
+    let generated_lines = Lines::new(&generated.code);
     let mut offsets = OffsetMap::default();
     for token in generated.map.iter().flat_map(|map| map.get_tokens()) {
         offsets.add_point(

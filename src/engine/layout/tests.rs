@@ -78,7 +78,8 @@ fn shapes() {
         let shape_of = |source| Ok(Shape::of(&eval(source)?, keys.iter()));
         let shape = shape_of("({ a: 0, b: 0, c: 0 })")?.expect("it is plain");
         let build = || shape.build(&mut vec![1.into(), Value::object(), 3.into()]);
-        let (first, second) = (build(), build());
+        let first = build();
+        let second = build();
         global().set("built", Value::array([first.clone(), second.clone()])?)?;
         let changed = eval("built[0].d = 4; delete built[0].a; JSON.stringify(built)")?.to_utf8()?;
         let reads = [&first, &second].map(|object| shape.read(object, 2).and_then(|value| value.as_int()));

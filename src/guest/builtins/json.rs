@@ -55,7 +55,8 @@ fn primitive_type(value: &Value) -> Type {
 }
 
 fn listed_keys(list: &Value) -> Js<Vec<Atom>> {
-    let (mut keys, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+    let mut keys = Vec::new();
+    let mut seen = rustc_hash::FxHashSet::default();
     for index in 0..list.length()? {
         let key = list.get_index(index)?;
         if matches!(primitive_type(&key), Type::String | Type::Number) {

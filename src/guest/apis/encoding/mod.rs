@@ -27,9 +27,13 @@ fn encoding_of(label: &Value) -> Js<Option<&'static Encoding>> {
 
 /// Takes `(number, encoding, bytes, fatal, ignoreBOM, stream)`. Gives `undefined` for what a fatal decoder refuses.
 fn decode(args: Args) -> Js {
-    let (number, bytes) = (args[0].as_int().unwrap_or(0), args[2].to_bytes()?);
-    let (is_fatal, keeps_bom, is_last) = (args[3].is_truthy(), args[4].is_truthy(), !args[5].is_truthy());
-    let (encoding, streams) = (encoding_of(&args[1])?.unwrap_or(encoding_rs::UTF_8), &engine::local::<Streams>().0);
+    let number = args[0].as_int().unwrap_or(0);
+    let bytes = args[2].to_bytes()?;
+    let is_fatal = args[3].is_truthy();
+    let keeps_bom = args[4].is_truthy();
+    let is_last = !args[5].is_truthy();
+    let encoding = encoding_of(&args[1])?.unwrap_or(encoding_rs::UTF_8);
+    let streams = &engine::local::<Streams>().0;
     let start = || {
         if keeps_bom { encoding.new_decoder_without_bom_handling() } else { encoding.new_decoder_with_bom_removal() }
     };

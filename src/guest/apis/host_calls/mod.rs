@@ -29,7 +29,8 @@ struct Calls {
 pub fn host_object(names: &[String]) -> Js {
     let host = Value::object();
     let call = Value::function("", 0, |args| {
-        let (name, arguments) = (args[0].clone(), Value::array(args.all.iter().skip(1).cloned())?);
+        let name = args[0].clone();
+        let arguments = Value::array(args.all.iter().skip(1).cloned())?;
         start(Service::HostFunction, Some(&name), &arguments)
     })?;
     for name in names {

@@ -15,15 +15,19 @@ pub const NATIVES: Natives = &[
 ];
 
 fn parse(args: Args) -> Js {
-    let (input, base) = (args[0].to_utf8()?, (!args[1].is_undefined()).then(|| args[1].to_utf8()).transpose()?);
+    let input = args[0].to_utf8()?;
+    let base = (!args[1].is_undefined()).then(|| args[1].to_utf8()).transpose()?;
     parts_of(input.len() + base.as_ref().map_or(0, String::len), || Url::parse(input.as_str(), base.as_deref()).ok())
 }
 
 /// A setter ignores a value that it cannot take.
 fn update(args: Args) -> Js {
-    let (href, part, value) = (args[0].to_utf8()?, args[1].to_utf8()?, args[2].to_utf8()?);
+    let href = args[0].to_utf8()?;
+    let part = args[1].to_utf8()?;
+    let value = args[2].to_utf8()?;
     parts_of(href.len() + value.len(), || {
-        let (mut url, given) = (Url::parse(href.as_str(), None).ok()?, Some(value.as_str()));
+        let mut url = Url::parse(href.as_str(), None).ok()?;
+        let given = Some(value.as_str());
         match part.as_str() {
             "protocol" => url.set_protocol(&value).ok()?,
             "username" => url.set_username(given).ok()?,

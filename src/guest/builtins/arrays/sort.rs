@@ -101,7 +101,8 @@ fn merge_sorted(mut values: Vec<Value>, comparator: &Value) -> Js<Vec<Value>> {
     if values.len() < 2 {
         return Ok(values);
     }
-    let (mut merged, upper) = (Vec::with_capacity(values.len()), values.split_off(values.len() / 2));
+    let mut merged = Vec::with_capacity(values.len());
+    let upper = values.split_off(values.len() / 2);
     let mut left = merge_sorted(values, comparator)?.into_iter().peekable();
     let mut right = merge_sorted(upper, comparator)?.into_iter().peekable();
     while let (Some(first), Some(second)) = (left.peek(), right.peek()) {

@@ -32,7 +32,8 @@ pub fn sort<T: Copy, E>(items: &mut [T], is_less: impl FnMut(T, T) -> Result<boo
 fn gallop<T: Copy, E>(items: &[T], hint: usize, mut is_past: impl FnMut(T) -> Result<bool, E>) -> Result<usize, E> {
     let goes_down = is_past(items[hint])?;
     let reach = if goes_down { hint + 1 } else { items.len() - hint };
-    let (mut near, mut far) = (0, 1);
+    let mut near = 0;
+    let mut far = 1;
     while far < reach && is_past(items[if goes_down { hint - far } else { hint + far }])? == goes_down {
         (near, far) = (far, far * 2 + 1);
     }
@@ -65,7 +66,9 @@ impl<T: Copy, E, F: FnMut(T, T) -> Result<bool, E>> Sorter<'_, T, F> {
 
     fn insert_each(&mut self, start: usize, unsorted: std::ops::Range<usize>) -> Result<(), E> {
         for next in unsorted {
-            let (mut low, mut high, item) = (start, next, self.items[next]);
+            let mut low = start;
+            let mut high = next;
+            let item = self.items[next];
             while low < high {
                 let middle = low + (high - low) / 2;
                 if (self.is_less)(item, self.items[middle])? { high = middle } else { low = middle + 1 }
@@ -95,7 +98,8 @@ impl<T: Copy, E, F: FnMut(T, T) -> Result<bool, E>> Sorter<'_, T, F> {
         let ((start, _), (middle, right_len)) = (self.runs[run], self.runs.remove(run + 1));
         self.runs[run].1 += right_len;
         // What is already in place at either end stays out of the merge.
-        let (first_right, last_left) = (self.items[middle], self.items[middle - 1]);
+        let first_right = self.items[middle];
+        let last_left = self.items[middle - 1];
         let start = start + gallop(&self.items[start..middle], 0, |item| (self.is_less)(first_right, item))?;
         if start == middle {
             return Ok(());
@@ -111,7 +115,8 @@ impl<T: Copy, E, F: FnMut(T, T) -> Result<bool, E>> Sorter<'_, T, F> {
     /// The left run is set aside. Its last item is known to go last, so the merge ends when only that one is left.
     fn merge_upwards(&mut self, start: usize, middle: usize, end: usize) -> Result<(), E> {
         let aside = self.items[start..middle].to_vec();
-        let (mut left, mut right) = (&aside[..], middle);
+        let mut left = &aside[..];
+        let mut right = middle;
         let mut pace = Pace::default();
         let mut step = (0, 1);
         loop {
@@ -122,7 +127,8 @@ impl<T: Copy, E, F: FnMut(T, T) -> Result<bool, E>> Sorter<'_, T, F> {
             if right == end || left.len() <= 1 {
                 break;
             }
-            let (next_left, next_right) = (left[0], self.items[right]);
+            let next_left = left[0];
+            let next_right = self.items[right];
             step = match pace.next(step, &mut self.min_gallop) {
                 Move::Compare if (self.is_less)(next_right, next_left)? => (0, 1),
                 Move::Compare | Move::OneLeft => (1, 0),
@@ -141,18 +147,21 @@ impl<T: Copy, E, F: FnMut(T, T) -> Result<bool, E>> Sorter<'_, T, F> {
     /// The mirror image, with the right run set aside.
     fn merge_downwards(&mut self, start: usize, middle: usize, end: usize) -> Result<(), E> {
         let aside = self.items[middle..end].to_vec();
-        let (mut left, mut right) = (middle, &aside[..]);
+        let mut left = middle;
+        let mut right = &aside[..];
         let mut pace = Pace::default();
         let mut step = (1, 0);
         loop {
-            let (to, kept) = (left + right.len(), right.len() - step.1);
+            let to = left + right.len();
+            let kept = right.len() - step.1;
             self.items.copy_within(left - step.0..left, to - step.0);
             self.items[to - step.1..to].copy_from_slice(&right[kept..]);
             (left, right) = (left - step.0, &right[..kept]);
             if left == start || right.len() <= 1 {
                 break;
             }
-            let (lefts, next_right) = (&self.items[start..left], right[right.len() - 1]);
+            let lefts = &self.items[start..left];
+            let next_right = right[right.len() - 1];
             let next_left = lefts[lefts.len() - 1];
             step = match pace.next(step, &mut self.min_gallop) {
                 Move::Compare if (self.is_less)(next_right, next_left)? => (1, 0),

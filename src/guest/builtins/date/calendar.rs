@@ -29,8 +29,10 @@ pub fn weekday(time: i64) -> i64 {
 
 #[inline]
 pub fn split(time: i64) -> Fields<i64> {
-    let (days, of_day) = (time.div_euclid(DAY) + DAYS_TO_EPOCH, time.rem_euclid(DAY));
-    let (era, of_era) = (days.div_euclid(DAYS_IN_400_YEARS), days.rem_euclid(DAYS_IN_400_YEARS));
+    let days = time.div_euclid(DAY) + DAYS_TO_EPOCH;
+    let of_day = time.rem_euclid(DAY);
+    let era = days.div_euclid(DAYS_IN_400_YEARS);
+    let of_era = days.rem_euclid(DAYS_IN_400_YEARS);
     let year = (of_era - of_era / 1460 + of_era / 36_524 - of_era / 146_096) / 365;
     let of_year = of_era - (365 * year + year / 4 - year / 100);
     let from_march = (5 * of_year + 2) / 153;

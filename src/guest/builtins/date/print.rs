@@ -38,7 +38,8 @@ pub fn date(time: i64) -> Js<String> {
 pub fn time(time: i64) -> Js<String> {
     let offset = offset_at(time);
     let [_, _, _, hour, minute, second, _] = split(time + offset);
-    let (sign, minutes) = (if offset / 60_000 < 0 { '-' } else { '+' }, offset.abs() / 60_000);
+    let sign = if offset / 60_000 < 0 { '-' } else { '+' };
+    let minutes = offset.abs() / 60_000;
     let name = intl::zone_name_at(naming_instant(time))?;
     Ok(format!("{hour:02}:{minute:02}:{second:02} GMT{sign}{:02}{:02} ({name})", minutes / 60, minutes % 60))
 }

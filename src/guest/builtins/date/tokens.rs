@@ -83,7 +83,8 @@ impl<'a> Tokens<'a> {
     }
 
     fn scan(&mut self) -> Token {
-        let (start, first) = (self.at, self.unit());
+        let start = self.at;
+        let first = self.unit();
         let token = match first {
             0 => return Token::End,
             0x30..=0x39 => {

@@ -54,7 +54,8 @@ pub fn summary(error: &Value) -> Js<Text> {
             value.to_string()?.units().truncated(MAX_ERROR_TEXT).into()
         })
     };
-    let (mut summary, message) = (part("name", "Error")?, part("message", "")?);
+    let mut summary = part("name", "Error")?;
+    let message = part("message", "")?;
     if summary.len() > 0 && message.len() > 0 {
         summary.push_str(": ");
     }

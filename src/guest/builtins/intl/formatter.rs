@@ -38,14 +38,16 @@ struct Table {
 
 impl Formatter {
     pub fn open(service: &str, locales: &Value, options: &Value) -> Js<Rc<Self>> {
-        let (spec, table) = (options::spec(service, locales, options)?, engine::local::<Table>());
+        let spec = options::spec(service, locales, options)?;
+        let table = engine::local::<Table>();
         if let Some(known) = table.by_spec.borrow().get(&*spec.as_str().to_utf8()) {
             return Ok(known.clone());
         }
         let description = helper::ask_once(helper::question(spec.as_str(), "describe", &[])?.as_str())?;
         let Shortcuts { pattern, collation } =
             serde_json::from_str(&description.as_str().to_utf8()).unwrap_or_default();
-        let (index, collator) = (table.all.borrow().len(), collation.and_then(Collator::new));
+        let index = table.all.borrow().len();
+        let collator = collation.and_then(Collator::new);
         let formatter = Rc::new(Self { index, spec, description, pattern, collator, date_pattern: OnceCell::new() });
         table.all.borrow_mut().push(formatter.clone());
         table.by_spec.borrow_mut().insert(formatter.spec.as_str().to_string(), formatter.clone());

@@ -43,7 +43,8 @@ fn this_string(args: Args, method: &str) -> Js<JsString> {
 }
 
 fn locale_compare(args: Args) -> Js {
-    let (left, right) = (this_string(args, "localeCompare")?, args[0].to_string()?);
+    let left = this_string(args, "localeCompare")?;
+    let right = args[0].to_string()?;
     open("Collator", &args[1], &args[2])?.compare(left, right)
 }
 
@@ -63,7 +64,8 @@ fn change_case(args: Args, method: &str, plain_method: &str) -> Js {
         return Value::from(text).invoke(plain_method, &[]);
     }
     // No rule looks across white space, so long text goes in pieces that end there.
-    let (mut rest, mut changed) = (text.units(), Text::default());
+    let mut rest = text.units();
+    let mut changed = Text::default();
     while !rest.is_empty() {
         let window = rest.within(8 * 1024);
         let after_space = || (0..window.len()).rev().find(|&at| window.unit(at) <= Some(0x20)).map(|at| at + 1);

@@ -37,8 +37,8 @@ pub fn zone_name_at(time: i64) -> Js<String> {
     if let Some((_, name)) = last.borrow().as_ref().filter(|(at, _)| *at == time) {
         return Ok(name.clone());
     }
-    let (zone, locale) =
-        (Value::string(crate::guest::region::zone_name())?, Value::string(crate::guest::region::locale())?);
+    let zone = Value::string(crate::guest::region::zone_name())?;
+    let locale = Value::string(crate::guest::region::locale())?;
     let name = helper::query("zoneName", &[zone, locale, (time as f64).into()])?.to_utf8()?;
     last.replace(Some((time, name.clone())));
     Ok(name)

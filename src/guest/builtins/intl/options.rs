@@ -131,7 +131,8 @@ fn push_options(spec: &mut Text, service: &str, options: &Value) -> Js<bool> {
         let names = ["localeMatcher"].into_iter().chain(OPTIONS[index].1.split_whitespace());
         names.map(|name| (name, Atom::new(name.trim_start_matches(['?', '~'])))).collect()
     });
-    let (mut has_zone, mut separator) = (false, "\"");
+    let mut has_zone = false;
+    let mut separator = "\"";
     spec.push_byte(b'{');
     for (name, key) in keys {
         let value = options.get(key)?;

@@ -46,7 +46,8 @@ class Segments {
     const at = Math.trunc(+(position as number)) || 0;
     if (at < 0 || at >= this.#input.length) return undefined;
     const all = (this.#all ??= [...segments(this.#handle, this.#input)]);
-    let [low, high] = [0, all.length - 1];
+    let low = 0;
+    let high = all.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (all[middle]!.index <= at) low = middle;

@@ -16,7 +16,8 @@ fn parse_int(args: Args) -> Js {
     if let Some(int) = few_digits(&args[0]).filter(|_| is_decimal) {
         return Ok(int.into());
     }
-    let (text, radix) = (args[0].to_string()?, args[1].to_number()?);
+    let text = args[0].to_string()?;
+    let radix = args[1].to_number()?;
     let exact = in_engine.call(args.this, &[text.clone().into(), radix.into()])?.to_number()?;
     let radix = radix.trunc().rem_euclid(2_f64.powi(32)) as u32;
     let is_approximated = exact.abs() > 2_f64.powi(53) && radix != 0 && radix != 10 && !radix.is_power_of_two();
@@ -33,7 +34,9 @@ fn few_digits(value: &Value) -> Option<i32> {
 /// V8 reads as many digits as fit 32 bits at a time, and rounds after each such part.
 fn in_parts(text: Str, radix: u32) -> f64 {
     let digit = |unit: u16| char::from_u32(unit.into())?.to_digit(radix);
-    let (mut total, mut part, mut scale) = (0.0, 0, 1);
+    let mut total = 0.0;
+    let mut part = 0;
+    let mut scale = 1;
     for digit in
         text.units().map(digit).skip_while(|digit| digit.is_none_or(|digit| digit == 0)).map_while(|digit| digit)
     {

@@ -1,8 +1,10 @@
 //! A finite number in a radix other than ten. The standard leaves the digits open; these are V8's.
 
 pub fn format(number: f64, radix: u32) -> String {
-    let (magnitude, base) = (number.abs(), f64::from(radix));
-    let (mut whole, fraction) = (magnitude.floor(), fraction_digits(magnitude, radix));
+    let magnitude = number.abs();
+    let base = f64::from(radix);
+    let mut whole = magnitude.floor();
+    let fraction = fraction_digits(magnitude, radix);
     let fraction = fraction.unwrap_or_else(|| {
         whole += 1.0;
         Vec::new()

@@ -28,7 +28,8 @@ pub fn log(x: f64) -> f64 {
     }
     let (f, k, top) = split(x, 0x6_A09C);
     let s = f / (2.0 + f);
-    let (z, half_square) = (s * s, 0.5 * f * f);
+    let z = s * s;
+    let half_square = 0.5 * f * f;
     let [c1, c2, c3, c4, c5, c6, c7] = SERIES;
     let r = z * polynomial(z * z, &[c1, c3, c5, c7]) + z * z * polynomial(z * z, &[c2, c4, c6]);
     let correction = match top {
@@ -46,7 +47,10 @@ pub fn log1p(x: f64) -> f64 {
     if upper(x) < 0x3E20_0000 {
         return x - x * x * 0.5;
     }
-    let (mut f, mut k, mut lost, mut is_near_power) = (x, 0.0, 0.0, false);
+    let mut f = x;
+    let mut k = 0.0;
+    let mut lost = 0.0;
+    let mut is_near_power = false;
     if upper(x) >= if x > 0.0 { 0x3FDA_827A } else { 0x3FD2_BEC5 } {
         let sum = if upper(x) < 0x4340_0000 { 1.0 + x } else { x };
         let top;
@@ -56,7 +60,9 @@ pub fn log1p(x: f64) -> f64 {
             lost = if sum >= 2.0 { 1.0 - (sum - x) } else { x - (sum - 1.0) } / sum;
         }
     }
-    let (half_square, s, low) = (0.5 * f * f, f / (2.0 + f), k * LN_2[1] + lost);
+    let half_square = 0.5 * f * f;
+    let s = f / (2.0 + f);
+    let low = k * LN_2[1] + lost;
     let correction = if is_near_power {
         half_square * (1.0 - (2.0 / 3.0) * f) - low
     } else {

@@ -45,7 +45,8 @@ pub fn cbrt(x: f64) -> f64 {
     }
     let guess = if x.is_normal() { upper(x) / 3 + 715_094_163 } else { upper(x * 2_f64.powi(54)) / 3 + 696_219_795 };
     let t = f64::from_bits(u64::from(guess) << 32).copysign(x);
-    let (r, p) = ((t * t) * (t / x), POLYNOMIAL.map(f64::from_bits));
+    let r = (t * t) * (t / x);
+    let p = POLYNOMIAL.map(f64::from_bits);
     let t = t * ((p[0] + r * (p[1] + r * p[2])) + ((r * r) * r) * (p[3] + r * p[4]));
     // Rounded to 23 bits, so that its square is exact in the one Newton step.
     let t = f64::from_bits((t.to_bits() + 0x8000_0000) & 0xFFFF_FFFF_C000_0000);
@@ -54,7 +55,8 @@ pub fn cbrt(x: f64) -> f64 {
 }
 
 pub fn sinh(x: f64) -> f64 {
-    let (half, size) = (0.5_f64.copysign(x), x.abs());
+    let half = 0.5_f64.copysign(x);
+    let size = x.abs();
     let t = expm1(size);
     match size {
         ..TINY => x,

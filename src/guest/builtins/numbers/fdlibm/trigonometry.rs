@@ -73,7 +73,8 @@ fn sine_after(x: f64, quarters: u64) -> f64 {
 }
 
 fn small_sine(x: f64, tail: f64) -> f64 {
-    let (square, cube) = (x * x, x * x * x);
+    let square = x * x;
+    let cube = x * x * x;
     if upper(x) < 0x3E40_0000 {
         return x;
     }
@@ -95,7 +96,8 @@ fn small_cosine(x: f64, tail: f64) -> f64 {
 fn reduce(x: f64) -> (u64, f64, f64) {
     let turns = (x * FRAC_2_PI + 0.5).floor();
     let steps = HALF_PI.map(|step| step.map(|bits| turns * f64::from_bits(bits)));
-    let (mut rest, mut excess) = (x - steps[0][0], steps[0][1]);
+    let mut rest = x - steps[0][0];
+    let mut excess = steps[0][1];
     let may_cancel = turns >= 32.0 || upper(x) == upper(turns * FRAC_PI_2);
     for ([step, after], tolerated_loss) in [(steps[1], 16), (steps[2], 49)] {
         if may_cancel && upper(x) >> 20 > (upper(rest - excess) >> 20) + tolerated_loss {
@@ -120,7 +122,8 @@ fn reduce_huge(x: f64) -> (u64, f64, f64) {
     let turns = (product.wrapping_add(1 << 125) >> 126) as u64;
     let fraction = (product << 2) as i128 >> 1;
     let scale = 2_f64.powi(-127);
-    let (high, low) = (fraction as f64 * scale, (fraction - fraction as f64 as i128) as f64 * scale);
+    let high = fraction as f64 * scale;
+    let low = (fraction - fraction as f64 as i128) as f64 * scale;
     let head = high * FRAC_PI_2;
     let tail = libm::fma(high, FRAC_PI_2, -head) + (high * f64::from_bits(0x3C91_A626_3314_5C07) + low * FRAC_PI_2);
     (turns, head + tail, (head - (head + tail)) + tail)
