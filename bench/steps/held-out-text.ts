@@ -22,7 +22,7 @@ export const heldOutText: Step[] = [
       const passesLuhn = (card: string): boolean =>
         card
           .split('')
-          .reverse()
+          .toReversed()
           .map((digit, index) => parseInt(digit, 10) * (index % 2 ? 2 : 1))
           .reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) %
           10 ===
