@@ -1,8 +1,12 @@
 //! Text and bytes between V8 and the addon. napi's own conversions copy a string twice, on the JavaScript thread.
 
+use std::ffi::{CStr, c_void};
+use std::ptr::null_mut;
+
 use napi::bindgen_prelude::{Buffer, BufferSlice, ToNapiValue};
 use napi::{Env, JsString, JsValue, Result, check_status, sys};
 
+use super::libuv::function;
 use crate::limits::KIB;
 use crate::run::Payload;
 use crate::text::Text;
@@ -34,12 +38,50 @@ pub fn text_of(string: JsString, is_wide: bool) -> Result<Text> {
     }
 }
 
+type Finalize = unsafe extern "C" fn(sys::napi_env, *mut c_void, *mut c_void);
+type CreateExternal<U> = unsafe extern "C" fn(
+    sys::napi_env,
+    *mut U,
+    usize,
+    Finalize,
+    *mut c_void,
+    *mut sys::napi_value,
+    *mut bool,
+) -> sys::napi_status;
+
+/// Makes a string that lives in `units`. Node has had these functions since 20.4, but napi offers them only under
+/// its `napi10` feature, which crashes early releases (see Cargo.toml).
+///
+/// # Safety
+/// `env` is live, and `name` is Node's function that makes an external string of `U`s.
+unsafe fn hand_over<U>(env: sys::napi_env, name: &CStr, units: Vec<U>) -> Result<sys::napi_value> {
+    unsafe extern "C" fn free<U>(_: sys::napi_env, _: *mut c_void, owner: *mut c_void) {
+        // SAFETY: this is the box made below, and Node finalizes a string once.
+        drop(unsafe { Box::from_raw(owner.cast::<Vec<U>>()) });
+    }
+    let mut string = null_mut();
+    let mut was_copied = false;
+    // SAFETY: the caller vouches for the signature. The units stay where they are until Node calls `free`.
+    unsafe {
+        let create = function::<CreateExternal<U>>(name)?;
+        let owner = Box::into_raw(Box::new(units));
+        let start = (*owner).as_mut_ptr();
+        let len = (*owner).len();
+        check_status!(create(env, start, len, free::<U>, owner.cast(), &mut string, &mut was_copied))?;
+    }
+    Ok(string)
+}
+
 impl ToNapiValue for Text {
     unsafe fn to_napi_value(env: sys::napi_env, text: Self) -> Result<sys::napi_value> {
-        let env = Env::from_raw(env);
+        let is_short = text.len() < HAND_OVER_FROM;
         match text {
-            Self::Latin1(bytes) => Ok(env.create_string_latin1(&bytes)?.raw()),
-            Self::Utf16(units) => Ok(env.create_string_utf16(&units)?.raw()),
+            Self::Latin1(bytes) if is_short => Ok(Env::from_raw(env).create_string_latin1(&bytes)?.raw()),
+            Self::Utf16(units) if is_short => Ok(Env::from_raw(env).create_string_utf16(&units)?.raw()),
+            // SAFETY: the caller gives a live environment, and the function is the one for bytes.
+            Self::Latin1(bytes) => unsafe { hand_over(env, c"node_api_create_external_string_latin1", bytes) },
+            // SAFETY: likewise, for 16-bit units.
+            Self::Utf16(units) => unsafe { hand_over(env, c"node_api_create_external_string_utf16", units) },
         }
     }
 }
