@@ -37,6 +37,7 @@ export class Shape {
   /** Whether assigning each key does no more than add it. */
   readonly #isPlain: boolean = true;
   #isKnownToV8: boolean;
+  #hasMadeOne = false;
 
   /** `list` is a JSON array. */
   constructor(list: string) {
@@ -62,13 +63,16 @@ export class Shape {
 
   #makeWithCare(values: unknown[], start: number, entries: Entries): Made {
     const object: Made = {};
+    // Defining the keys is slow, and only repays itself if they come again.
+    const defines = !this.#isKnownToV8 && this.#hasMadeOne;
     this.keys.forEach((key, index) => {
       const value = values[start + index];
       if (value === undefined) return;
-      if (this.#isKnownToV8 || indexOf(key) >= 0) entries.add(object, key, value);
-      else define(object, key, value);
+      if (defines && indexOf(key) < 0) define(object, key, value);
+      else entries.add(object, key, value);
     });
-    this.#isKnownToV8 = true;
+    this.#isKnownToV8 ||= defines;
+    this.#hasMadeOne = true;
     return object;
   }
 }
