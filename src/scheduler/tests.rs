@@ -58,8 +58,9 @@ fn runs_typescript() {
 
 #[test]
 fn serves_a_host_call() {
-    let result = execute("function run(i) { return host.echo(i.n) }", r#"{"hostFunctions":["echo"]}"#);
-    assert_eq!(result, Ok("[2]".into()));
+    // Long enough to cross packed, which is the form that a reply has too.
+    let code = "async function run() { return (await host.echo('x'.repeat(1e5)))[0].length }";
+    assert_eq!(execute(code, r#"{"hostFunctions":["echo"]}"#), Ok("100000".into()));
 }
 
 #[test]
