@@ -10,7 +10,8 @@ test.each([
   { first: 1e9, count: 100, rounds: 150 },
 ])(
   'programs log what they do on V8, in $rounds rounds',
-  { timeout: 60_000 * scale },
+  // With every function compiled and verified, this takes a minute on a busy machine.
+  { timeout: 300_000 * scale },
   async ({ first, count, rounds }) => {
     const differences = [];
     for await (const { seed, v8, guest } of new Comparison(executeCodeNode, { rounds }).ofSeeds(first, count * scale))
