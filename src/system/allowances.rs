@@ -8,6 +8,7 @@ pub struct Allowances {
     /// The most writable memory that the process may map, whether or not it uses it.
     pub data_bytes: usize,
     /// Writable pages count against some limit even while they are untouched, so we keep no more than we need.
+    #[cfg_attr(windows, allow(dead_code))]
     pub is_commit_counted: bool,
 }
 
