@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import contract from '../cases/contract.mjs';
 import { executeCodeNode, output } from '../support/api.mjs';
@@ -13,9 +14,14 @@ const load = (name) =>
 const runaway = load('runaway').filter(({ group }) => stopsBuiltIns || group !== 'built-in');
 const suites = { contract, 'v8-parity': load('v8-parity'), engine: load('engine'), runaway };
 
+/** An older Node's ICU words these otherwise, so the answer is that of the Node that runs the test. */
+const WORDED_BY_ICU = new Set(['compact-short', 'date-style-full']);
+const expectationOf = ({ name, code, inputs, expect: recorded }) =>
+  WORDED_BY_ICU.has(name) ? { output: runInNewContext(`(${code})`)(inputs) } : recorded;
+
 describe.each(Object.entries(suites))('%s', (suite, cases) => {
   test.each(cases)('$group/$name', async (given) => {
-    const wanted = given.expect;
+    const wanted = expectationOf(given);
     // oxlint-disable-next-line no-eval -- a case builds its huge source from a short expression
     const code = given.code ?? (0, eval)(given.codeFrom);
     // On a busy machine the clock must not decide a case that is not about time.

@@ -7,7 +7,7 @@ import { connect } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { inGuest } from '../support/modules.mjs';
-import { listening } from '../support/servers.mjs';
+import { listening, shut } from '../support/servers.mjs';
 
 const answerLoopback = (_name, options, callback) =>
   options.all ? callback(null, [{ address: '127.0.0.1', family: 4 }]) : callback(null, '127.0.0.1', 4);
@@ -121,7 +121,7 @@ test("the agent's TLS settings are used, directly and through a tunnel", async (
   const shared = { ciphers: 'PSK+HIGH', maxVersion: 'TLSv1.2' };
   const server = createHttpsServer({ ...shared, pskCallback: () => psk }, (_, response) => response.end('reached'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  onTestFinished(() => shut(server));
   const { port } = server.address();
   const settings = { ...shared, pskCallback: () => ({ psk, identity: 'test' }), checkServerIdentity: () => {} };
 

@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { errorOf, output, run } from '../support/api.mjs';
+import { shut } from '../support/servers.mjs';
 
 async function serve() {
   const seen = [];
@@ -30,7 +31,7 @@ async function serve() {
       .end('{"я":1}');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  afterAll(() => server.close().closeAllConnections());
+  afterAll(() => shut(server));
   beforeEach(() => void (seen.length = 0));
   return { seen, origin: `http://127.0.0.1:${server.address().port}` };
 }
