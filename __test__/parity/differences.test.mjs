@@ -14,6 +14,10 @@ const ROWS = {
     [groups(254), true],
     [groups(255), fails('SyntaxError')],
   ],
+  'A group that repeats millions of times in one match': [
+    ['return /^(?:(a)|b)*$/.test("a".repeat(1e7))', true],
+    ['/^(?:(a)|.)*$/.test("a".repeat(1e7))', expect.objectContaining({ kind: 'memory' }), { memoryLimitMb: 32 }],
+  ],
   'Size of a BigInt': [
     ['return (1n << 1000000n) > 0n', true],
     ['return (1n << 1100000n) > 0n', fails('RangeError')],
@@ -57,6 +61,9 @@ const ROWS = {
   ],
   'A private method after `?.`, in parentheses: `(o?.#m)()`': [
     ['class A { #m() { return typeof this } call(o) { return (o?.#m)() } } return new A().call(new A())', 'undefined'],
+  ],
+  "A nested function's `eval` that assigns to a parameter": [
+    ['function f(a, read = () => a) { return () => eval("a = 3, read()") } return f(1)()', 1],
   ],
   'Names that sloppy code gets by accident': [
     ['return Function("return typeof anonymous")()', 'function'],
