@@ -2,10 +2,13 @@ use std::process::Command;
 
 fn main() {
     napi_build::setup();
-    // napi's macros describe the exports there, for scripts/build-addon-types.mjs.
-    let type_folder = "target/addon-types";
-    std::fs::create_dir_all(type_folder).expect("the package's folder is writable");
-    println!("cargo:rustc-env=NAPI_TYPE_DEF_TMP_FOLDER={type_folder}");
+    // napi's macros describe the exports in this folder, for scripts/build-addon-types.mjs. Debug builds keep out of
+    // it: clippy compiles the library and its tests at the same time, which would list every export twice.
+    if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
+        let type_folder = "target/addon-types";
+        std::fs::create_dir_all(type_folder).expect("the package's folder is writable");
+        println!("cargo:rustc-env=NAPI_TYPE_DEF_TMP_FOLDER={type_folder}");
+    }
 
     for input in ["src/guest", "scripts/bundle-guest.mjs", "package-lock.json"] {
         println!("cargo:rerun-if-changed={input}");
