@@ -1,9 +1,20 @@
 // The cost of each feature and interface, with isolated-vm beside it where it has the same.
 import { execFileSync } from 'node:child_process';
-import { setImmediate as turn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { api, type CodeNodeRequest } from './api.ts';
-import { type Action, atLeast, atMost, median, printHeading, printRow, race, throughput, timed } from './measure.ts';
+import {
+  type Action,
+  atLeast,
+  atMost,
+  longestBlock,
+  median,
+  printHeading,
+  printRow,
+  race,
+  throughput,
+  timed,
+} from './measure.ts';
 import { freshIsolate, librarySource, ours, type Runner, sharedIsolate } from './peers.ts';
 import { node, orders, reshape, small } from './workloads.ts';
 
@@ -117,14 +128,6 @@ async function guestApis(): Promise<void> {
     const code = `async function run({ orders }, utils) { const [order] = orders; for (let i = 0; i < 500; i++) ${expression} }`;
     printRow(`\`${expression}\``, 2 * (await race([() => run({ code, ...options })], { rounds: 2 }))[0]);
   }
-}
-
-/** The longest that one call keeps the event loop from its next turn. */
-async function longestBlock(action: Action): Promise<number> {
-  let [longest, isDone] = [0, false];
-  const start = () => void action().then(() => (isDone = true));
-  for (let step = start; !isDone; step = () => {}) longest = Math.max(longest, await timed(() => (step(), turn())));
-  return longest;
 }
 
 function inNewProcess(script: string): number {

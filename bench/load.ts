@@ -4,7 +4,17 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import heavy from '../__test__/cases/heavy.mjs';
 import { api, type RunOptions } from './api.ts';
-import { type Action, atLeast, atMost, median, printHeading, printRow, quantile, timed } from './measure.ts';
+import {
+  type Action,
+  atLeast,
+  atMost,
+  longestBlock,
+  median,
+  printHeading,
+  printRow,
+  quantile,
+  timed,
+} from './measure.ts';
 import { node, small } from './workloads.ts';
 
 const { createSandbox, executeCodeNode, unwrap } = api;
@@ -88,21 +98,6 @@ async function honestRuns(): Promise<void> {
   }, 0);
   report('the same beside an event loop that is busy 50 ms at a time, ms', await delay(), 100);
   clearInterval(busy);
-}
-
-/** The longest that the event loop goes without turning, while the action lasts. */
-async function longestBlock(action: Action): Promise<number> {
-  let longest = 0;
-  let last = performance.now();
-  const look = (): void => {
-    longest = Math.max(longest, performance.now() - last);
-    last = performance.now();
-  };
-  const timer = setInterval(look, 1);
-  await action();
-  clearInterval(timer);
-  look();
-  return longest;
 }
 
 async function blocking(isolation: 'thread' | 'process'): Promise<void> {

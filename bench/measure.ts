@@ -14,6 +14,21 @@ export async function timed(action: Action): Promise<number> {
   return performance.now() - start;
 }
 
+/** The longest time that the event loop went without turning, to within a millisecond. */
+export async function longestBlock(action: Action): Promise<number> {
+  let longest = 0;
+  let last = performance.now();
+  const look = (): void => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+  };
+  const timer = setInterval(look, 1);
+  await action();
+  clearInterval(timer);
+  look();
+  return longest;
+}
+
 export interface Timing {
   medianMs: number;
   leastMs: number;

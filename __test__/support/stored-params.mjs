@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { deflateRawSync, gzipSync } from 'node:zlib';
+import { shut } from './servers.mjs';
 
 const secret = 'whsec_tëst secret';
 const payload = '{"event":"paid","note":"Größe ✓"}';
@@ -108,9 +109,6 @@ export async function openParams() {
   const api = `http://127.0.0.1:${server.address().port}`;
   return {
     params: { ...data, ...signedData(), secret, payload, issuedAt, api },
-    close() {
-      server.close();
-      server.closeAllConnections();
-    },
+    close: () => shut(server),
   };
 }

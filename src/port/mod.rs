@@ -79,17 +79,7 @@ impl Port {
             scheduler.abort_all(&mailboxes);
         })?;
         let mailbox = mailboxes.own.clone();
-        let default_budget = default_budget(usable_memory) as usize;
-        Ok(Self {
-            id,
-            scheduler,
-            mailboxes,
-            mailbox,
-            backlog: RefCell::default(),
-            configuration: RefCell::default(),
-            listeners,
-            default_budget,
-        })
+        Self::reading(mailbox, mailboxes, id, listeners, default_budget(usable_memory) as usize)
     }
 
     /// The port on which an Intl thread gets the questions of the runs of the port with this id.
@@ -100,17 +90,7 @@ impl Port {
         let mailboxes = mailboxes.ok_or_else(|| Error::from_reason("The thread that wanted Intl has ended"))?;
         listen(&env, &mailboxes.intl, &listeners)?;
         let mailbox = mailboxes.intl.clone();
-        let scheduler = scheduler()?;
-        Ok(Self {
-            id,
-            scheduler,
-            mailboxes,
-            mailbox,
-            backlog: RefCell::default(),
-            configuration: RefCell::default(),
-            listeners,
-            default_budget: 0,
-        })
+        Self::reading(mailbox, mailboxes, id, listeners, 0)
     }
 
     #[napi(getter)]
@@ -158,6 +138,27 @@ impl Port {
     #[napi(catch_unwind)]
     pub fn lose_intl_questions(&self, reason: String) {
         self.scheduler.lose_intl_questions(&self.mailboxes, &reason);
+    }
+}
+
+impl Port {
+    fn reading(
+        mailbox: Arc<Mailbox>,
+        mailboxes: Arc<Mailboxes>,
+        id: u64,
+        listeners: Listeners,
+        default_budget: usize,
+    ) -> Result<Self> {
+        Ok(Self {
+            id,
+            scheduler: scheduler()?,
+            mailboxes,
+            mailbox,
+            backlog: RefCell::default(),
+            configuration: RefCell::default(),
+            listeners,
+            default_budget,
+        })
     }
 }
 

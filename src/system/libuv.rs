@@ -1,17 +1,9 @@
 //! Reaches the libuv that is part of the Node executable.
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::io;
 
-use super::process_symbol;
-
-/// # Safety
-/// `F` is the type of a pointer to the named function.
-pub unsafe fn function<F>(name: &CStr) -> io::Result<F> {
-    let address = process_symbol(name).ok_or_else(|| io::Error::other("this runtime does not export libuv"))?;
-    // SAFETY: the caller vouches for the type.
-    Ok(unsafe { std::mem::transmute_copy(&address) })
-}
+use super::node_exports::function;
 
 /// Zeroed memory for one of libuv's structures, which is never freed.
 pub fn leak_structure(size: usize) -> *mut c_void {

@@ -6,6 +6,7 @@ mod instruction_cache;
 mod libuv;
 #[cfg(target_os = "linux")]
 mod lockdown;
+mod node_exports;
 mod node_strings;
 mod threadpool;
 #[cfg(unix)]

@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use napi::bindgen_prelude::{Buffer, BufferSlice, ToNapiValue};
 use napi::{Env, JsString, JsValue, Result, check_status, sys};
 
-use super::libuv::function;
+use super::node_exports::function;
 use crate::limits::KIB;
 use crate::run::Payload;
 use crate::text::Text;

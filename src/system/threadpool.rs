@@ -9,6 +9,7 @@ use std::io;
 use std::sync::Mutex;
 
 use super::libuv;
+use super::node_exports::function;
 use crate::sync::lock;
 
 type Work = extern "C" fn(*mut Request);
@@ -44,7 +45,7 @@ impl ThreadPool {
     /// Made once for the process.
     pub fn new() -> io::Result<Self> {
         // SAFETY: the signatures are those of libuv 1.x.
-        let (queue_work, run_loop) = unsafe { (libuv::function(c"uv_queue_work")?, libuv::function(c"uv_run")?) };
+        let (queue_work, run_loop) = unsafe { (function(c"uv_queue_work")?, function(c"uv_run")?) };
         Ok(Self {
             event_loop: Mutex::new(EventLoop { address: libuv::new_loop()? as usize, requests: 0 }),
             queue_work,

@@ -8,6 +8,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::libuv;
+use super::node_exports::function;
 use super::unix_actions::handler_of;
 
 type Callback = extern "C" fn(*mut c_void, c_int);
@@ -33,9 +34,9 @@ impl Watcher {
     pub unsafe fn start(event_loop: *mut c_void, signal: c_int) -> io::Result<Self> {
         // SAFETY: the signatures are those of libuv 1.x, and the handle gets memory of the size that it asks for.
         let mut watcher = unsafe {
-            let size = libuv::function::<unsafe extern "C" fn(c_int) -> usize>(c"uv_handle_size")?(UV_SIGNAL);
+            let size = function::<unsafe extern "C" fn(c_int) -> usize>(c"uv_handle_size")?(UV_SIGNAL);
             let handle = libuv::leak_structure(size);
-            let init = libuv::function::<unsafe extern "C" fn(*mut c_void, *mut c_void) -> c_int>(c"uv_signal_init")?;
+            let init = function::<unsafe extern "C" fn(*mut c_void, *mut c_void) -> c_int>(c"uv_signal_init")?;
             if init(event_loop, handle) != 0 {
                 return Err(io::Error::other("libuv could not make a signal watcher"));
             }
@@ -43,8 +44,8 @@ impl Watcher {
                 signal,
                 handle: handle as usize,
                 is_busy: AtomicBool::new(false),
-                start: libuv::function(c"uv_signal_start")?,
-                stop: libuv::function(c"uv_signal_stop")?,
+                start: function(c"uv_signal_start")?,
+                stop: function(c"uv_signal_stop")?,
                 handler: 0,
             }
         };
