@@ -29,7 +29,7 @@ jobs:
           # glibc 2.28 is the oldest that Node.js 20 runs on. The URL parser needs a C++20 compiler.
           - libc: gnu
             image: almalinux:8
-            oldest: node:20.4-buster-slim
+            oldest: node:20.4.0-buster-slim
             setup: >-
               dnf module enable -y nodejs:20;
               dnf install -y nodejs npm nodejs-full-i18n gcc-toolset-13-gcc-c++;
