@@ -9,8 +9,6 @@ const project = (name, include, isolation) => ({
     include,
     env: { ISOLATION: isolation },
     testTimeout: 60_000,
-    // Node 20's size. With Node 24's, V8's own pauses would hide those that the tests of the event loop look for.
-    execArgv: ['--max-semi-space-size=16'],
     server: { deps: { external: [/\/dist\//] } },
   },
 });

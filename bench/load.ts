@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import heavy from '../__test__/cases/heavy.mjs';
+import heavy, { hostFunctions } from '../__test__/cases/heavy.mjs';
 import { api, type RunOptions } from './api.ts';
 import {
   type Action,
@@ -101,7 +101,7 @@ async function honestRuns(): Promise<void> {
 }
 
 async function blocking(isolation: 'thread' | 'process'): Promise<void> {
-  const sandbox = createSandbox({ isolation, hostFunctions: { echo: (value: unknown) => value } });
+  const sandbox = createSandbox({ isolation, hostFunctions });
   let worst = { name: '', ms: 0 };
   for (const { name, body, kind } of heavy) {
     const ms = await longestBlock(() =>

@@ -1,11 +1,9 @@
 // What a guest's data may do to the host's event loop and heap.
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import heavy from '../cases/heavy.mjs';
+import heavy, { hostFunctions as heavyFunctions } from '../cases/heavy.mjs';
 import { errorOf, executeCoreCode, isolation, output, run } from '../support/api.mjs';
 import { backend } from '../support/node.mjs';
-
-const echo = (value) => value;
 
 /** This thread's processor time in ms where the system tells it, since a busy machine stretches any other. */
 const SCHEDULED = '/proc/thread-self/schedstat';
@@ -30,7 +28,7 @@ const CEILING_MS = 300;
 test.each(heavy)('$name does not block the event loop', { retry: 1 }, async ({ body, kind }) => {
   const code = `export default async () => { ${body} }`;
   const outcome = () =>
-    executeCoreCode({ code }, { hostFunctions: { echo }, echo() {} }).then(
+    executeCoreCode({ code }, { hostFunctions: heavyFunctions, echo() {} }).then(
       () => undefined,
       (error) => error.kind,
     );
@@ -81,6 +79,27 @@ describe("what would not fit in the host's heap", () => {
       console.log(kept.ok, error?.kind)`;
     expect(await backend(script, { flags: ['--expose-gc'] })).toMatchObject({ stdout: 'true output\n' });
   });
+});
+
+test.each([[[]], [['--expose-gc']]])("a large output leaves V8's flags as they were, given %j", async (flags) => {
+  const script = `const sandbox = api.createSandbox({ isolation: '${isolation}' });
+    const flags = () => [require('v8').cachedDataVersionTag(), typeof gc, require('vm').runInNewContext('typeof gc')].join();
+    const before = flags();
+    const { output } = await sandbox.executeCodeNode({ code: 'function run() { return Array(1e6).fill({}) }' });
+    console.log(output.length, flags() === before)`;
+  expect(await backend(script, { flags })).toMatchObject({ stdout: '1000000 true\n', stderr: '' });
+});
+
+test('young objects are collected in small lots while a large output is made', async () => {
+  const script = `const sandbox = api.createSandbox({ isolation: '${isolation}' });
+    const young = () => require('v8').getHeapSpaceStatistics().find((space) => space.space_name === 'new_space');
+    let most = 0;
+    const timer = setInterval(() => (most = Math.max(most, young().space_used_size)), 1);
+    const { ok } = await sandbox.executeCodeNode({ code: 'function run() { return Array(300).fill(Array(1e4).fill({})) }' });
+    clearInterval(timer);
+    console.log(ok, most < 32 * 2 ** 20)`;
+  const flags = ['--min-semi-space-size=128', '--max-semi-space-size=128'];
+  expect(await backend(script, { flags })).toMatchObject({ stdout: 'true true\n' });
 });
 
 test('large calls start in order, and before the run is settled', async () => {

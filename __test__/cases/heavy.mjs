@@ -1,5 +1,14 @@
 // The most work that a guest can give the host's thread within the default limits. Each is the body of a `core.code`
-// function, with a function `host.echo`, and `kind` is how it must end. The tests and the load benchmark share them.
+// function, with the `hostFunctions` below, and `kind` is how it must end. The tests and the load benchmark share them.
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const hostFunctions = {
+  /** @param {unknown} value */
+  echo: (value) => value,
+  /** @param {unknown[]} rows */
+  keep: (rows) => sleep(500).then(() => rows.length),
+};
+
 /** @param {number} count */
 const records = (count) =>
   `Array(${count}).fill({ id: 12345, name: 'Ada Lovelace', email: 'ada@example.com', total: 19.99, tags: ['new', 'vip'], address: { city: 'London', zip: 'N1 9GU' } })`;
@@ -29,6 +38,10 @@ export default [
   {
     name: '1,000 calls at once',
     body: `const rows = ${records(100)}; return (await Promise.all(Array.from({ length: 1000 }, () => host.echo(rows)))).length`,
+  },
+  {
+    name: '100 calls that the host keeps waiting',
+    body: 'const rows = Array(3e4).fill({}); await Promise.all(Array.from({ length: 100 }, () => host.keep(rows)))',
   },
   { name: '4 MB of control characters, logged', body: 'for (let n = 0; n < 70; n++) console.log("\\x01".repeat(6e4))' },
   {

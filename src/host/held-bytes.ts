@@ -31,8 +31,8 @@ export class Tally {
   }
 }
 
-/** Counts more bytes until the call ends, or throws if there is no room for them. */
-export type Hold = (bytes: number) => void;
+/** Counts more bytes until the call ends, and gives what all of the run's calls hold. Throws if there is no room. */
+export type Hold = (bytes: number) => number;
 
 export interface CallBytes {
   hold: Hold;
@@ -58,6 +58,7 @@ export class HeldBytes {
       hold: (bytes) => {
         this.#add(bytes);
         heldForCall += bytes;
+        return this.#held;
       },
       release: () => this.#remove(heldForCall),
     };

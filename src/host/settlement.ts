@@ -38,9 +38,9 @@ class Refused extends Error {
 function* readOutput(packed: Uint8Array, limits: Limits): Steps<unknown> {
   const { memoryLimitMb } = limits;
   let heapBytes = 0;
-  const reserve = (bytes: number): void => {
+  const reserve = (bytes: number): number => {
     heapBytes += bytes;
-    if (heapBytes <= memoryLimitMb * MIB) return;
+    if (heapBytes <= memoryLimitMb * MIB) return heapBytes;
     const message = `The output would take too much of the host's memory (memoryLimitMb is ${memoryLimitMb} MiB)`;
     throw new Refused({ kind: 'output', message });
   };

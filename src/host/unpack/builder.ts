@@ -34,6 +34,10 @@ export class Builder {
     this.#shapes = shapes;
   }
 
+  get position(): number {
+    return this.#at;
+  }
+
   /** Reads about `bytes` more, and tells whether that was all. */
   advance(bytes: number): boolean {
     const source = this.#source;

@@ -4,6 +4,7 @@ import type { Steps } from '../steps';
 import { Builder } from './builder';
 import { Source } from './source';
 import { Survey } from './survey';
+import { collectYoungObjects, isCollectionDue } from './young-objects';
 
 export { Malformed } from './source';
 
@@ -13,17 +14,28 @@ const BUILD_STEP = 16 * 1024;
 
 /**
  * Gives each value that was packed. `reserve` is told of every part of what they will take in the heap, in bytes, before
- * any is made, and may throw to refuse them.
+ * any is made. It gives all that the run then holds there, or throws to refuse them.
  */
-export function* unpack(packed: Uint8Array, reserve: (bytes: number) => void): Steps<unknown[]> {
+export function* unpack(packed: Uint8Array, reserve: (bytes: number) => number): Steps<unknown[]> {
   const source = new Source(packed);
   const survey = new Survey(source);
+  /** The places in the bytes at which young objects are to be collected. */
+  const collections: number[] = [];
   for (;;) {
-    reserve(survey.advance(SURVEY_STEP));
+    const bytes = survey.advance(SURVEY_STEP);
+    if (isCollectionDue(reserve(bytes), bytes)) collections.push(survey.position);
     if (survey.isDone) break;
     yield;
   }
   const builder = new Builder(source, survey.shapes);
+  for (const position of collections) {
+    while (builder.position < position) {
+      builder.advance(BUILD_STEP);
+      yield;
+    }
+    collectYoungObjects();
+    yield;
+  }
   while (!builder.advance(BUILD_STEP)) yield;
   return builder.values();
 }

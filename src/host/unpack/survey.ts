@@ -28,6 +28,10 @@ export class Survey {
     if (source.length % 4 !== 0) throw new Malformed('a broken operation');
   }
 
+  get position(): number {
+    return this.#at;
+  }
+
   get isDone(): boolean {
     return this.#at === this.#source.length;
   }
