@@ -21,6 +21,16 @@ test('results that wait for a blocked event loop count, and later runs wait for 
   expect(await printedBy(script)).toBe('true ok');
 });
 
+test('later runs also wait for results that are held up behind a slow host function', async () => {
+  const script = `const block = (ms) => { for (const end = Date.now() + ms; Date.now() < end; ); };
+    const results = [run('host.block(1500)', { hostFunctions: { block } })];
+    block(200);
+    while (results.length < 400) results.push(run('return "x".repeat(6e5)', { totalMemoryMb: 64 }));
+    block(800);
+    console.log([...new Set((await Promise.all(results)).map(({ error }) => error?.kind ?? 'ok'))].sort().join())`;
+  expect(await printedBy(script)).toBe('ok');
+});
+
 test('a deep stack is not kept while its run waits, however its frames lie', async () => {
   const script = `${pause}
     const deep = 'const f = (n) => n && 1 + f(n - 1); (function () { if (inputs.never) f(' + '0,'.repeat(30000) + '); f(12000) })(); await host.pause(1000)';

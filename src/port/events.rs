@@ -35,7 +35,9 @@ impl Port {
         let count = self.backlog.borrow().len();
         let deadline = (count > 1).then(|| Instant::now() + COLLECT_FOR);
         while let Some(event) = self.next_event() {
-            self.hand_over(env, event)?;
+            let handed_over = self.hand_over(env, event);
+            self.mailbox.note_delivered();
+            handed_over?;
             if deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 self.mailbox.expect_poll();
                 return Ok(Collected::Part);

@@ -1,6 +1,7 @@
 //! Events on their way to one JavaScript thread.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use napi_derive::napi;
@@ -75,6 +76,8 @@ struct State {
 pub struct Mailbox {
     state: Guarded<State>,
     has_events: Flag,
+    /// How many events were posted, and have yet to be handed to the host layer.
+    undelivered: AtomicUsize,
 }
 
 /// A JavaScript thread's mailbox, and that of the Intl thread that serves its runs.
@@ -96,6 +99,7 @@ impl Mailbox {
     pub fn post(&self, event: Event) -> bool {
         let mut state = self.state.lock();
         state.events.push(event);
+        self.undelivered.fetch_add(1, Ordering::Relaxed);
         self.has_events.raise();
         if !std::mem::replace(&mut state.is_polling, true) {
             state.wake.iter().for_each(|wake| wake());
@@ -109,6 +113,16 @@ impl Mailbox {
 
     pub fn has_events(&self) -> bool {
         self.has_events.is_raised()
+    }
+
+    /// Unlike `has_events`, this counts those that were taken, since they hold their memory until they are delivered.
+    pub fn has_undelivered(&self) -> bool {
+        self.undelivered.load(Ordering::Acquire) > 0
+    }
+
+    /// For an event that was taken, once it has been dropped.
+    pub fn note_delivered(&self) {
+        self.undelivered.fetch_sub(1, Ordering::Release);
     }
 
     /// Blocks the thread until there are events, or for `patience`. Tells whether there are.

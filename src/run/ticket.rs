@@ -50,7 +50,7 @@ impl Ticket {
 
     /// Whether the thread that submitted it has events to collect.
     pub fn is_host_behind(&self) -> bool {
-        self.run.link.mailboxes.own.has_events()
+        self.run.link.mailboxes.own.has_undelivered()
     }
 
     /// Counts the request against the budget, if it fits.

@@ -227,6 +227,8 @@ impl Queues {
 
     /// Does what can be done for the runs that wait for memory, and tells whether any still do.
     pub fn relieve_shortage(&mut self, pool: &Pool, now: Instant) -> bool {
+        // Asked first, or the host could catch up just after the runs have looked for memory.
+        let was_host_behind = self.shortage.is_host_behind();
         for task in self.shortage.take_supplied(pool, now) {
             self.push(Box::new(task), now);
         }
@@ -236,7 +238,7 @@ impl Queues {
                 self.put_aside(Box::new(task), now);
             }
         }
-        if let Some(task) = self.shortage.hopeless(self.admission.admitted, now) {
+        if let Some(task) = self.shortage.hopeless(self.admission.admitted, was_host_behind, now) {
             task.ticket.doom(&task.lack_of_memory());
             self.expire_by(now);
         }

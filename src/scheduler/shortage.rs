@@ -100,9 +100,14 @@ impl Shortage {
         displaced.iter().filter_map(|id| self.tasks.remove(id)).map(|task| *task).collect()
     }
 
+    /// Whether a busy event loop has yet to collect results, and so to free their memory.
+    pub fn is_host_behind(&self) -> bool {
+        self.tasks.values().any(|task| task.ticket.is_host_behind())
+    }
+
     /// The run to refuse, if for too long every admitted run has been here. It is the youngest of those with effects,
     /// since their memory cannot be had in any other way.
-    pub fn hopeless(&mut self, admitted: usize, now: Instant) -> Option<&Task> {
+    pub fn hopeless(&mut self, admitted: usize, was_host_behind: bool, now: Instant) -> Option<&Task> {
         if self.tasks.is_empty() || self.tasks.len() < admitted {
             self.give_up_at = None;
             return None;
@@ -110,11 +115,10 @@ impl Shortage {
         if now < *self.give_up_at.get_or_insert(now + STANDSTILL_PATIENCE) {
             return None;
         }
-        let task = self.tasks.values().max_by_key(|task| (task.ticket.has_had_effects(), task.ticket.id))?;
-        // A busy event loop is about to free the results that it has yet to collect.
-        if task.ticket.is_host_behind() {
+        if was_host_behind {
             return None;
         }
+        let task = self.tasks.values().max_by_key(|task| (task.ticket.has_had_effects(), task.ticket.id))?;
         if task.slot.is_some() {
             self.give_up_at = Some(now + TIME_TO_CLEAN);
         }
