@@ -102,6 +102,19 @@ test('young objects are collected in small lots while a large output is made', a
   expect(await backend(script, { flags })).toMatchObject({ stdout: 'true true\n' });
 });
 
+test.each(['é', 'я', '\ud83d'])('strings that are made in pieces arrive whole, with %j', async (mark) => {
+  const texts = (first) =>
+    [0, 1, 2 ** 20 + 3].map((more) => first + 'abcdefg'.repeat(3e5).slice(0, 2 ** 20 + more - 1));
+  const code = `const texts = (${texts})(${JSON.stringify(mark)}); host.see(texts); return { texts, [texts[2]]: 1 }`;
+  const expected = JSON.stringify({ texts: texts(mark), [texts(mark)[2]]: 1 });
+  let seen;
+  const hostFunctions = { see: (value) => void (seen = value) };
+  // A failed comparison of the texts themselves would print megabytes.
+  expect(JSON.stringify(await output(code, { hostFunctions })) === expected).toBe(true);
+  expect((await output(code, { hostFunctions, outputAs: 'json' })) === expected).toBe(true);
+  expect(seen.join() === texts(mark).join()).toBe(true);
+});
+
 test('large calls start in order, and before the run is settled', async () => {
   const seen = [];
   const hostFunctions = { note: (name) => void seen.push(name) };

@@ -19,6 +19,7 @@ export default [
   { name: 'ten million empty objects', body: 'return Array(1000).fill(Array(1e4).fill({}))', kind: 'output' },
   { name: 'one array of four million numbers', body: 'const a = Array(4e6).fill(0.5); a.push("end"); return a' },
   { name: 'one string of 30 MB', body: 'return "x".repeat(3e7)' },
+  { name: 'one wide string of 30 million units', body: 'return "x".repeat(3e7) + "я"' },
   { name: 'one string of control characters', body: 'return "\\x01".repeat(5e6)' },
   {
     name: 'objects with keys of their own',

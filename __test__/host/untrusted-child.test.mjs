@@ -17,7 +17,8 @@ const standIn = (answer) => `
     return Buffer.concat([Buffer.from([tag]), u32(Buffer.from(data).length), Buffer.from(data)]);
   };
   const frame = (...fields) => ((body) => Buffer.concat([u32(body.length), body]))(Buffer.concat(fields.map(field)));
-  const ended = (output, ...details) => frame(1, 1, output, 0, 0, 0, 0, ...details);
+  const ended = (output, ...details) => frame(1, 1, output, null, 0, 0, 0, 0, ...details);
+  const longJson = (text, unitSize) => frame(1, 1, Buffer.from(text), unitSize, 0, 0, 0, 0);
   const Op = require(${JSON.stringify(addonPath)}).Op;
   const op = (name, operand = 0) => u32(operand * 16 + Op[name]);
   const text = (value) => Buffer.concat([op('Latin1', value.length), Buffer.from(value), Buffer.alloc(-value.length & 3)]);
@@ -42,13 +43,18 @@ test.each([
   ['a huge frame', 'u32(2 ** 32 - 1)'],
   ['a broken frame', 'Buffer.concat([u32(3), Buffer.alloc(3, 2)])'],
   ['an unknown type', 'frame(9)'],
-  ["another run's result", 'frame(1, 2, "1", 0, 0, 0, 0)'],
+  ["another run's result", 'frame(1, 2, "1", null, 0, 0, 0, 0)'],
   ['output that is not JSON', 'ended("{")'],
-  ['long output that is not JSON', 'ended("[" + "1,".repeat(1e5))', { outputAs: 'json', maxOutputBytes: 1e6 }],
+  ['long output that is not JSON', 'longJson("[" + "1,".repeat(1e5), 1)', { outputAs: 'json', maxOutputBytes: 1e6 }],
+  ['long JSON over the limit', 'longJson("1".repeat(1e5), 1)', { outputAs: 'json' }],
+  ['long JSON with half a unit', 'longJson("123", 2)', { outputAs: 'json' }],
+  ['long JSON with units of no known size', 'longJson("1", 4)', { outputAs: 'json' }],
+  ['long JSON where a value was asked for', 'longJson("1", 1)'],
   ['output over the limit', 'ended(JSON.stringify("x".repeat(200)))'],
   ['two outputs', 'ended(packed(op("Null"), op("Null")))'],
   ['an array without its elements', 'ended(op("Array", 3))'],
   ['a string without its data', 'ended(op("Latin1", 1000))'],
+  ['a long string without its data', 'ended(op("Utf16", 2 ** 21))'],
   ['an object with unknown keys', 'ended(op("Object", 7))'],
   ['keys that are not strings', 'ended(packed(text("[1]"), op("Keys"), op("Null"), op("Object", 1)))'],
   ['an entry for an array', 'ended(packed(op("Array"), op("Int", 9), text("length"), op("Entry")))'],

@@ -8,6 +8,14 @@ export declare class Children {
   delete(pid: number): void
 }
 
+/** A string that is made a piece at a time, from Latin-1 or from UTF-16. */
+export declare class LongText {
+  constructor(units: number, isWide: boolean)
+  push(bytes: Uint8Array): void
+  /** V8 is given the text where it lies. */
+  finish(): string
+}
+
 export declare class Port {
   /** Hands the events that have come to the listeners. Unless the caller will poll again, later ones wake it. */
   collect(willPollAgain: boolean): Collected
@@ -57,6 +65,9 @@ export interface Census {
   memoryBytes: number
 }
 
+/** Gives the text in a child's bytes if it is JSON. Another thread does the work, and makes none of its values. */
+export declare function checkedJson(bytes: Uint8Array, isWide: boolean): Promise<string | null>
+
 /** What `collect` has handed over. */
 export enum Collected {
   Nothing = 0,
@@ -92,9 +103,6 @@ export interface Extras {
 }
 
 export type Form = 'script' | 'commonjs'
-
-/** Checks text from a child on another thread, and makes none of its values. */
-export declare function isJson(text: string, isWide: boolean): Promise<boolean>
 
 export type JitMode = 'off' | 'on' | 'exhaustive' | 'speculative'
 

@@ -1,6 +1,5 @@
 // What the one execution path needs from wherever runs execute: this process's threads, or child processes.
 import type { Census, Details, ReportedError, RunStats, Service } from './addon';
-import type { Steps } from './steps';
 import type { Limits } from './types';
 
 export interface Job {
@@ -58,17 +57,6 @@ const WIDE = /[^\0-\xff]/;
 
 /** Whether a string needs UTF-16. V8 answers without a scan for one that it stores as Latin-1. */
 export const isWide = (text: string): boolean => WIDE.test(text);
-
-/** How much of a string one step of {@link isWideInSteps} scans. */
-export const SCAN_STEP_UNITS = 2 ** 19;
-
-export function* isWideInSteps(text: string): Steps<boolean> {
-  for (let start = 0; start < text.length; start += SCAN_STEP_UNITS) {
-    if (isWide(text.slice(start, start + SCAN_STEP_UNITS))) return true;
-    yield;
-  }
-  return false;
-}
 
 export function messageOf(thrown: unknown): string {
   try {

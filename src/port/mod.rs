@@ -3,6 +3,8 @@
 #[cfg_attr(test, allow(dead_code, reason = "napi registers no exports in tests"))]
 mod children;
 mod events;
+#[cfg_attr(test, allow(dead_code, reason = "napi registers no exports in tests"))]
+mod long_text;
 mod messages;
 mod requests;
 

@@ -3,8 +3,8 @@
 use std::ffi::{CStr, c_void};
 use std::ptr::null_mut;
 
-use napi::bindgen_prelude::{Buffer, BufferSlice, ToNapiValue};
-use napi::{Env, JsString, JsValue, Result, check_status, sys};
+use napi::bindgen_prelude::{Buffer, BufferSlice, ToNapiValue, TypeName};
+use napi::{Env, JsString, JsValue, Result, ValueType, check_status, sys};
 
 use super::node_exports::function;
 use crate::limits::KIB;
@@ -70,6 +70,16 @@ unsafe fn hand_over<U>(env: sys::napi_env, name: &CStr, units: Vec<U>) -> Result
         check_status!(create(env, start, len, free::<U>, owner.cast(), &mut string, &mut was_copied))?;
     }
     Ok(string)
+}
+
+impl TypeName for Text {
+    fn type_name() -> &'static str {
+        "String"
+    }
+
+    fn value_type() -> ValueType {
+        ValueType::String
+    }
 }
 
 impl ToNapiValue for Text {

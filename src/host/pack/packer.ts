@@ -1,7 +1,7 @@
 // Walks a value onto a tape. The walk is recursive, for speed. To pause, each level notes how it would go on, and returns.
 import { types } from 'node:util';
 import { Op } from '../addon';
-import { isWideInSteps, SCAN_STEP_UNITS } from '../backend';
+import { isWide } from '../backend';
 import type { Steps } from '../steps';
 import { OverLimit, type Tape } from './tape';
 
@@ -58,6 +58,17 @@ function leastBytesOfTypedArray(length: number): number {
   let bytes = '"0":0,'.length * length;
   for (let power = 10; power < length; power *= 10) bytes += length - power;
   return bytes;
+}
+
+/** How much of a string one step of {@link isWideInSteps} scans. */
+const SCAN_STEP_UNITS = 2 ** 19;
+
+function* isWideInSteps(text: string): Steps<boolean> {
+  for (let start = 0; start < text.length; start += SCAN_STEP_UNITS) {
+    if (isWide(text.slice(start, start + SCAN_STEP_UNITS))) return true;
+    yield;
+  }
+  return false;
 }
 
 export class Packer {

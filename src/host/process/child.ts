@@ -4,12 +4,10 @@ import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type { Census, Children, ReportedError } from '../addon';
-import { type Ending, isWideInSteps, messageOf } from '../backend';
+import { type Ending, messageOf } from '../backend';
 import { addon } from '../native';
-import { stepped } from '../steps';
-import { afterTurn } from '../timers';
 import { type Field, frameReader, send, TICK_MS, ToParent } from './frames';
-import { isUncheckedJson, maxFrameBytes, readCall, readCensus, readEnding } from './messages';
+import { maxFrameBytes, readCall, readCensus, type ReadEnding, readEnding } from './messages';
 import type { PendingRun } from './pending-run';
 
 /** How many ticks a child may stay silent: when it starts, when it has runs, and when one of those is overdue. */
@@ -188,16 +186,14 @@ export class Child {
     if (run.isSuspect) this.#events.available();
   }
 
-  #onEnded(run: PendingRun, ending: Ending): void {
+  #onEnded(run: PendingRun, ending: ReadEnding): void {
     ending.onMalformed = this.#killForLying;
-    if (!isUncheckedJson(ending)) return this.#end(run, ending);
-    const text = ending.output as string;
+    const { longJson } = ending;
+    if (!longJson) return this.#end(run, ending);
     run.markStarted();
-    // Copying the text for the check takes as long as this turn has taken to make it.
-    afterTurn(async () => {
-      const isWide = await stepped(isWideInSteps(text));
-      if (!(await addon.isJson(text, isWide))) this.#killForLying('an output that is not JSON');
-      else if (this.#killedFor === undefined && this.runs.has(run.id)) this.#end(run, ending);
+    void addon.checkedJson(longJson.bytes, longJson.isWide).then((output) => {
+      if (output === null) this.#killForLying('an output that is not JSON');
+      else if (this.#killedFor === undefined && this.runs.has(run.id)) this.#end(run, { ...ending, output });
     });
   }
 

@@ -2,7 +2,7 @@
 // so whatever reads a child's message throws at anything out of place.
 import { types } from 'node:util';
 import { type Census, type Details, type ReportedError, Service } from '../addon';
-import type { Ending, Job, Listener, Reply } from '../backend';
+import { type Ending, isWide, type Job, type Listener, type Reply } from '../backend';
 import { MIB } from '../held-bytes';
 import { ERROR_KINDS } from '../native';
 import type { Limits } from '../types';
@@ -11,7 +11,7 @@ import { type Field, ToChild } from './frames';
 
 /** For an error's name, message, stack and frame, which the addon bounds, or for what packing adds to any value. */
 const SPARE_BYTES = 48 * MIB;
-/** Longer text is checked on another thread. */
+/** Longer JSON comes as bytes, which another thread checks and makes text of. */
 const MAX_PARSED_UNITS = 16 * 1024;
 
 const amount = is.between(0, Number.MAX_SAFE_INTEGER);
@@ -79,8 +79,15 @@ const ERROR_FIELDS = Object.entries({
   frame: is.string,
 } satisfies Record<keyof ReportedError, is.Check>) as [keyof ReportedError, is.Check][];
 
+/** The second field is there only for long JSON, and gives the size of its units. */
+function outputFields(output: Ending['output']): Field[] {
+  if (typeof output !== 'string' || output.length <= MAX_PARSED_UNITS) return [output, null];
+  return isWide(output) ? [Buffer.from(output, 'utf16le'), 2] : [Buffer.from(output, 'latin1'), 1];
+}
+
 export function endingFields({ output, stats, details }: Ending): Field[] {
-  const fields: Field[] = [output, stats.durationMs, stats.queuedMs, stats.cpuMs, stats.peakMemoryBytes];
+  const fields = outputFields(output);
+  fields.push(stats.durationMs, stats.queuedMs, stats.cpuMs, stats.peakMemoryBytes);
   if (!details) return fields;
   const { logs = [], droppedLogs, isItem, error } = details;
   const lengths = new Uint8Array(Uint32Array.from(logs, (line) => line.length).buffer);
@@ -119,24 +126,33 @@ function readDetails([logs, lineLengths, droppedLogs, isItem, ...error]: Field[]
   };
 }
 
-/** A packed output is checked as it is unpacked. */
-function checkOutput(output: Field | undefined, { limits, outputsJson }: Listener): void {
-  if (typeof output !== 'string' && !outputsJson) {
-    bytes(output, 'output');
-    return;
-  }
-  const text = is.string(output, 'output');
-  const maxUnits = outputsJson ? limits.maxOutputBytes : Math.min(limits.maxOutputBytes, MAX_PARSED_UNITS);
-  if (text.length > maxUnits) throw new Error('an output that is too large');
-  if (text.length <= MAX_PARSED_UNITS) JSON.parse(text);
+/** An ending whose output, if it is long JSON, is still bytes that nobody has checked. */
+export interface ReadEnding extends Ending {
+  longJson?: { bytes: Uint8Array; isWide: boolean };
 }
 
-/** Whether the output is text that was too long for {@link readEnding} to check. */
-export const isUncheckedJson = ({ output, details }: Ending): boolean =>
-  typeof output === 'string' && output.length > MAX_PARSED_UNITS && !details?.error;
+/** A packed output is checked as it is unpacked. */
+function readOutput(output: Field | undefined, { limits, outputsJson }: Listener): Ending['output'] {
+  if (typeof output !== 'string' && !outputsJson) return bytes(output, 'output');
+  const text = is.string(output, 'output');
+  if (text.length > Math.min(limits.maxOutputBytes, MAX_PARSED_UNITS)) throw new Error('an output that is too large');
+  JSON.parse(text);
+  return text;
+}
 
-export function readEnding(fields: Field[], listener: Listener): Ending {
-  const [output, durationMs, queuedMs, cpuMs, peakMemoryBytes, ...rest] = fields;
+function readLongJson(
+  output: Field | undefined,
+  unitSize: Field | undefined,
+  listener: Listener,
+): ReadEnding['longJson'] {
+  const json = bytes(output, 'output');
+  if (!listener.outputsJson || (unitSize !== 1 && unitSize !== 2)) throw new Error('an output of the wrong form');
+  if (json.length > unitSize * listener.limits.maxOutputBytes) throw new Error('an output that is too large');
+  return { bytes: json, isWide: unitSize === 2 };
+}
+
+export function readEnding(fields: Field[], listener: Listener): ReadEnding {
+  const [output, unitSize, durationMs, queuedMs, cpuMs, peakMemoryBytes, ...rest] = fields;
   const stats = {
     durationMs: amount(durationMs, 'durationMs'),
     queuedMs: amount(queuedMs, 'queuedMs'),
@@ -145,6 +161,6 @@ export function readEnding(fields: Field[], listener: Listener): Ending {
   };
   const details = rest.length > 0 ? readDetails(rest, listener.limits) : null;
   if (details?.error) return { output: '', stats, details };
-  checkOutput(output, listener);
-  return { output: output as Ending['output'], stats, details };
+  if (unitSize !== null) return { output: '', stats, details, longJson: readLongJson(output, unitSize, listener) };
+  return { output: readOutput(output, listener), stats, details };
 }

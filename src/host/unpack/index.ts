@@ -27,6 +27,7 @@ export function* unpack(packed: Uint8Array, reserve: (bytes: number) => number):
     if (survey.isDone) break;
     yield;
   }
+  for (const place of survey.longTexts) yield* source.makeLongText(place);
   const builder = new Builder(source, survey.shapes);
   for (const position of collections) {
     while (builder.position < position) {

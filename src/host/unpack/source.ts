@@ -1,4 +1,6 @@
 // Packed bytes, and the strings in them.
+import { addon } from '../native';
+import type { Steps } from '../steps';
 
 /** The bytes are not what the addon writes. */
 export class Malformed extends Error {}
@@ -6,6 +8,15 @@ export class Malformed extends Error {}
 /** V8 copies a slice up to this length. A longer one would keep the whole of its parent alive. */
 const LONGEST_COPIED_SLICE = 12;
 const WINDOW_BYTES = 8 * 1024;
+/** A string with more units than this is made beforehand, in steps of this many bytes. */
+export const LONGEST_IN_ONE_STEP = 2 ** 20;
+
+/** Where a string's data is. */
+export interface TextPlace {
+  at: number;
+  units: number;
+  isWide: boolean;
+}
 
 /** Buffer's own decoders, which `toString` calls after it has looked up the encoding. They take any Uint8Array. */
 type Decoder = (this: Uint8Array, start: number, end: number) => string;
@@ -23,6 +34,8 @@ export class Source {
   #latin1Start = 0;
   #utf16Window = '';
   #utf16Start = 0;
+  /** By where they are. */
+  #longTexts: Map<number, string> | undefined;
 
   constructor(bytes: Uint8Array) {
     this.#bytes = bytes;
@@ -30,7 +43,18 @@ export class Source {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
+  *makeLongText({ at, units, isWide }: TextPlace): Steps {
+    const text = new addon.LongText(units, isWide);
+    const end = at + (isWide ? 2 * units : units);
+    for (let start = at; start < end; start += LONGEST_IN_ONE_STEP) {
+      text.push(this.#bytes.subarray(start, Math.min(start + LONGEST_IN_ONE_STEP, end)));
+      yield;
+    }
+    (this.#longTexts ??= new Map()).set(at, text.finish());
+  }
+
   latin1(at: number, length: number): string {
+    if (length > LONGEST_IN_ONE_STEP) return this.#longTexts!.get(at)!;
     if (length > LONGEST_COPIED_SLICE) return latin1Slice.call(this.#bytes, at, at + length);
     let offset = at - this.#latin1Start;
     if (offset < 0 || offset + length > this.#latin1Window.length) {
@@ -42,6 +66,7 @@ export class Source {
   }
 
   utf16(at: number, length: number): string {
+    if (length > LONGEST_IN_ONE_STEP) return this.#longTexts!.get(at)!;
     if (length > LONGEST_COPIED_SLICE) return ucs2Slice.call(this.#bytes, at, at + 2 * length);
     let offset = (at - this.#utf16Start) >> 1;
     if (offset < 0 || offset + length > this.#utf16Window.length) {

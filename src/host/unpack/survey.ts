@@ -3,7 +3,7 @@
 import { Op, OpLimit } from '../addon';
 import * as cost from './heap-cost';
 import { Shape } from './shape';
-import { Malformed, padded, type Source } from './source';
+import { LONGEST_IN_ONE_STEP, Malformed, padded, type Source, type TextPlace } from './source';
 
 const NO_KEYS = new Shape('[]');
 /** A list of keys takes as long to read as this many times its size in other operations. */
@@ -12,6 +12,7 @@ const KEY_LIST_WEIGHT = 32;
 export class Survey {
   /** By their numbers. */
   readonly shapes = [NO_KEYS];
+  readonly longTexts: TextPlace[] = [];
   readonly #objectCosts = [cost.objectCost(NO_KEYS)];
   readonly #source: Source;
   #at = 0;
@@ -59,6 +60,7 @@ export class Survey {
       if (op === Op.Latin1 || op === Op.Utf16) {
         const size = op === Op.Latin1 ? operand : 2 * operand;
         total += this.#push() + cost.textCost(size);
+        if (operand > LONGEST_IN_ONE_STEP) this.longTexts.push({ at, units: operand, isWide: op === Op.Utf16 });
         this.#lastText = at - 4;
         at += padded(size);
       } else if (op === Op.Keys) {
