@@ -16,7 +16,7 @@ impl Value {
         let mut len = 0;
         // SAFETY: the engine returns null or `len` bytes, and no guest code runs before they are copied.
         unsafe {
-            let start = qjs::JS_GetUint8Array(context(), &mut len, self.0);
+            let start = qjs::JS_GetUint8Array(context(), &mut len, self.raw());
             if start.is_null() { Err(Thrown(())) } else { Ok(std::slice::from_raw_parts(start, len as usize).to_vec()) }
         }
     }

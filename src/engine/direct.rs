@@ -63,7 +63,7 @@ impl Value {
         let mut original = MaybeUninit::uninit();
         // SAFETY: the value is live, and `original` is filled in when the function returns true.
         unsafe {
-            let is_built_in = engine_redirect(self.0, enter::<F>, redirected.len() as c_int, original.as_mut_ptr());
+            let is_built_in = engine_redirect(self.raw(), enter::<F>, redirected.len() as c_int, original.as_mut_ptr());
             assert!(is_built_in, "only a built-in method can be accelerated");
             redirected.push(original.assume_init());
         }
@@ -77,7 +77,7 @@ impl Snapshot {
     pub fn of(object: &Value) -> Self {
         assert!(object.is_object() && !object.is_proxy());
         // SAFETY: it is a live, ordinary object.
-        Self(unsafe { engine_take_snapshot(context(), object.0) })
+        Self(unsafe { engine_take_snapshot(context(), object.raw()) })
     }
 
     #[inline]

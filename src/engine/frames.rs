@@ -44,7 +44,7 @@ impl CodePlace {
     pub fn operation(&self) -> (Option<Operation>, u32) {
         let mut offset = 0;
         // SAFETY: it takes any live value and any number.
-        let operation = match unsafe { engine_operation_at(context(), self.function.0, self.pc, &mut offset) } {
+        let operation = match unsafe { engine_operation_at(context(), self.function.raw(), self.pc, &mut offset) } {
             c::JS_OPERATION_CALL => Some(Operation::Call),
             c::JS_OPERATION_NEW => Some(Operation::New),
             c::JS_OPERATION_ITERATE => Some(Operation::Iterate),

@@ -1,6 +1,7 @@
 //! Calls into the guest, and native functions for the guest to call.
 
 use std::ffi::{CString, c_int};
+use std::mem::ManuallyDrop;
 use std::ops::Index;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -55,7 +56,9 @@ pub(super) unsafe fn dispatch(
     let (this, all) = unsafe {
         (borrowed(&this), if count > 0 { std::slice::from_raw_parts(values.cast(), count as usize) } else { &[] })
     };
-    match catch_unwind(AssertUnwindSafe(|| native(Args { this, all, undefined: &Value::UNDEFINED }))) {
+    // Dropping it would cost every call a check.
+    let undefined = ManuallyDrop::new(Value::UNDEFINED);
+    match catch_unwind(AssertUnwindSafe(|| native(Args { this, all, undefined: &undefined }))) {
         Ok(result) => result.map_or(qjs::JS_EXCEPTION, Value::into_raw),
         Err(_) => slot::end(Ending::Panic),
     }
@@ -119,7 +122,7 @@ impl Value {
         assert!(prototype.is_object());
         let function = new_function(name, length, native, qjs::JSCFunctionEnum_JS_CFUNC_constructor_or_func_magic)?;
         // SAFETY: both are live objects.
-        status(unsafe { qjs::JS_SetConstructor(context(), function.0, prototype.0) })?;
+        status(unsafe { qjs::JS_SetConstructor(context(), function.raw(), prototype.raw()) })?;
         Ok(function)
     }
 
@@ -132,20 +135,20 @@ impl Value {
 
     pub fn is_function(&self) -> bool {
         // SAFETY: the value is live.
-        self.is_object() && unsafe { qjs::JS_IsFunction(context(), self.0) }
+        self.is_object() && unsafe { qjs::JS_IsFunction(context(), self.raw()) }
     }
 
     #[inline]
     pub fn call(&self, this: &Self, args: &[Self]) -> Js {
         let values = args.as_ptr().cast_mut().cast();
         // SAFETY: all values are live, and the engine copies the arguments before it changes any.
-        unsafe { Self::returned(qjs::JS_Call(context(), self.0, this.0, args.len() as _, values)) }
+        unsafe { Self::returned(qjs::JS_Call(context(), self.raw(), this.raw(), args.len() as _, values)) }
     }
 
     pub fn construct(&self, args: &[Self]) -> Js {
         let values = args.as_ptr().cast_mut().cast();
         // SAFETY: as in `call`.
-        unsafe { Self::returned(qjs::JS_CallConstructor(context(), self.0, args.len() as _, values)) }
+        unsafe { Self::returned(qjs::JS_CallConstructor(context(), self.raw(), args.len() as _, values)) }
     }
 
     pub fn invoke(&self, method: &str, args: &[Self]) -> Js {

@@ -30,7 +30,7 @@ unsafe extern "C" fn get_own_property(
     let found = unsafe {
         let lookup = std::mem::transmute::<*mut c_void, Native>(qjs::JS_GetAnyOpaque(object, &mut 0));
         Value::returned(qjs::JS_AtomToValue(context, key))
-            .and_then(|key| Value::returned(dispatch(lookup, object, 1, &key.0)))
+            .and_then(|key| Value::returned(dispatch(lookup, object, 1, &key.raw())))
     };
     let Ok(value) = found else { return -1 };
     if value.is_undefined() {
@@ -65,8 +65,8 @@ impl Value {
         unsafe {
             let class = qjs::JS_NewClassID(engine().runtime, &mut 0);
             qjs::JS_NewClass(engine().runtime, class, &definition);
-            let object = Self::returned(qjs::JS_NewObjectProtoClass(context(), prototype.0, class))?;
-            qjs::JS_SetOpaque(object.0, lookup as *mut c_void);
+            let object = Self::returned(qjs::JS_NewObjectProtoClass(context(), prototype.raw(), class))?;
+            qjs::JS_SetOpaque(object.raw(), lookup as *mut c_void);
             Ok(object)
         }
     }

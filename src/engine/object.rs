@@ -27,7 +27,7 @@ impl Atom {
     /// The standard's ToPropertyKey.
     pub fn from_value(value: &Value) -> Js<Self> {
         // SAFETY: the value is live.
-        let atom = unsafe { qjs::JS_ValueToAtom(context(), value.0) };
+        let atom = unsafe { qjs::JS_ValueToAtom(context(), value.raw()) };
         status(-i32::from(atom == qjs::JS_ATOM_NULL)).map(|_| Self(atom, PhantomData))
     }
 
@@ -119,25 +119,25 @@ impl Value {
     /// A deep copy of a value that is only plain objects, arrays, dates and primitives. It runs no guest code.
     pub fn clone_plain_data(&self) -> Option<Self> {
         // SAFETY: see above. The copy comes as a new reference.
-        let copy = unsafe { Self::from_raw(engine_clone_plain_data(context(), self.0)) };
+        let copy = unsafe { Self::from_raw(engine_clone_plain_data(context(), self.raw())) };
         (!copy.is_undefined()).then_some(copy)
     }
 
     pub fn to_object(&self) -> Js {
         // SAFETY: see above.
-        unsafe { Self::returned(qjs::JS_ToObject(context(), self.0)) }
+        unsafe { Self::returned(qjs::JS_ToObject(context(), self.raw())) }
     }
 
     #[inline]
     pub fn get(&self, key: impl Key) -> Js {
         // SAFETY: see above.
-        key.with_atom(|key| unsafe { Self::returned(qjs::JS_GetProperty(context(), self.0, key.0)) })
+        key.with_atom(|key| unsafe { Self::returned(qjs::JS_GetProperty(context(), self.raw(), key.0)) })
     }
 
     #[inline]
     pub fn get_index(&self, index: u64) -> Js {
         // SAFETY: see above.
-        let general = || unsafe { Self::returned(qjs::JS_GetPropertyInt64(context(), self.0, index as i64)) };
+        let general = || unsafe { Self::returned(qjs::JS_GetPropertyInt64(context(), self.raw(), index as i64)) };
         self.dense_element(index).map_or_else(general, Ok)
     }
 
@@ -153,13 +153,13 @@ impl Value {
 
     pub fn has(&self, key: impl Key) -> Js<bool> {
         // SAFETY: see above.
-        key.with_atom(|key| status(unsafe { qjs::JS_HasProperty(context(), self.0, key.0) }))
+        key.with_atom(|key| status(unsafe { qjs::JS_HasProperty(context(), self.raw(), key.0) }))
     }
 
     /// False for a primitive.
     pub fn has_own(&self, key: impl Key) -> Js<bool> {
         // SAFETY: see above. With no descriptor to fill in, the engine only answers.
-        let ask = |key: &Atom| status(unsafe { qjs::JS_GetOwnProperty(context(), null_mut(), self.0, key.0) });
+        let ask = |key: &Atom| status(unsafe { qjs::JS_GetOwnProperty(context(), null_mut(), self.raw(), key.0) });
         if self.is_object() { key.with_atom(ask) } else { Ok(false) }
     }
 
@@ -171,7 +171,7 @@ impl Value {
         let mut descriptor = MaybeUninit::uninit();
         // SAFETY: the engine fills the descriptor in when it finds the key, and we take over its three references.
         unsafe {
-            let found = status(qjs::JS_GetOwnProperty(context(), descriptor.as_mut_ptr(), self.0, key.0));
+            let found = status(qjs::JS_GetOwnProperty(context(), descriptor.as_mut_ptr(), self.raw(), key.0));
             let descriptor = found.map_err(Thrown::catch).ok()?.then(|| descriptor.assume_init())?;
             let [value, ..] = [descriptor.value, descriptor.getter, descriptor.setter].map(|raw| Self::from_raw(raw));
             (descriptor.flags as u32 & qjs::JS_PROP_GETSET == 0).then_some(value)
@@ -186,25 +186,25 @@ impl Value {
 
     pub fn is_instance_of(&self, constructor: &Self) -> Js<bool> {
         // SAFETY: see above.
-        status(unsafe { qjs::JS_IsInstanceOf(context(), self.0, constructor.0) })
+        status(unsafe { qjs::JS_IsInstanceOf(context(), self.raw(), constructor.raw()) })
     }
 
     pub fn set(&self, key: impl Key, value: Self) -> Js<()> {
         // SAFETY: see above.
-        key.with_atom(|key| status(unsafe { qjs::JS_SetProperty(context(), self.0, key.0, value.into_raw()) }))
+        key.with_atom(|key| status(unsafe { qjs::JS_SetProperty(context(), self.raw(), key.0, value.into_raw()) }))
             .map(drop)
     }
 
     pub fn set_index(&self, index: u64, value: Self) -> Js<()> {
         // SAFETY: see above.
-        status(unsafe { qjs::JS_SetPropertyInt64(context(), self.0, index as i64, value.into_raw()) }).map(drop)
+        status(unsafe { qjs::JS_SetPropertyInt64(context(), self.raw(), index as i64, value.into_raw()) }).map(drop)
     }
 
     pub fn define(&self, key: impl Key, value: Self, attributes: Attributes) -> Js<()> {
         let flags = (attributes as u32 | qjs::JS_PROP_THROW) as i32;
         // SAFETY: see above.
         let define =
-            |key: &Atom| unsafe { qjs::JS_DefinePropertyValue(context(), self.0, key.0, value.into_raw(), flags) };
+            |key: &Atom| unsafe { qjs::JS_DefinePropertyValue(context(), self.raw(), key.0, value.into_raw(), flags) };
         status(key.with_atom(define)).map(drop)
     }
 
@@ -215,7 +215,7 @@ impl Value {
         let flags = qjs::JS_PROP_CONFIGURABLE as i32;
         // SAFETY: see above.
         let define = |key: &Atom| unsafe {
-            qjs::JS_DefinePropertyGetSet(context(), self.0, key.0, getter.into_raw(), setter.into_raw(), flags)
+            qjs::JS_DefinePropertyGetSet(context(), self.raw(), key.0, getter.into_raw(), setter.into_raw(), flags)
         };
         status(key.with_atom(define)).map(drop)
     }
@@ -223,7 +223,7 @@ impl Value {
     pub fn delete(&self, key: impl Key) -> Js<()> {
         let flags = qjs::JS_PROP_THROW as i32;
         // SAFETY: see above.
-        key.with_atom(|key| status(unsafe { qjs::JS_DeleteProperty(context(), self.0, key.0, flags) })).map(drop)
+        key.with_atom(|key| status(unsafe { qjs::JS_DeleteProperty(context(), self.raw(), key.0, flags) })).map(drop)
     }
 
     /// The standard's LengthOfArrayLike.
@@ -231,13 +231,13 @@ impl Value {
     pub fn length(&self) -> Js<u64> {
         let mut length = 0;
         // SAFETY: see above.
-        status(unsafe { qjs::JS_GetLength(context(), self.0, &mut length) })?;
+        status(unsafe { qjs::JS_GetLength(context(), self.raw(), &mut length) })?;
         Ok(length as u64)
     }
 
     pub fn set_prototype(&self, prototype: &Self) -> Js<()> {
         // SAFETY: see above.
-        status(unsafe { qjs::JS_SetPrototype(context(), self.0, prototype.0) }).map(drop)
+        status(unsafe { qjs::JS_SetPrototype(context(), self.raw(), prototype.raw()) }).map(drop)
     }
 
     /// What `Object.keys` lists. Empty for a primitive.
@@ -250,7 +250,7 @@ impl Value {
         let flags = (qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_ENUM_ONLY) as i32;
         // SAFETY: the engine returns a table of `len` atoms. We take over their references and free the table alone.
         unsafe {
-            status(qjs::JS_GetOwnPropertyNames(context(), &mut table, &mut len, self.0, flags))?;
+            status(qjs::JS_GetOwnPropertyNames(context(), &mut table, &mut len, self.raw(), flags))?;
             let keys = (0..len as usize).map(|index| Atom((*table.add(index)).atom, PhantomData)).collect();
             qjs::js_free(context(), table.cast());
             Ok(keys)
@@ -262,7 +262,7 @@ impl Value {
         let mut value = self.clone();
         while value.is_proxy() {
             // SAFETY: see above.
-            value = unsafe { Self::returned(qjs::JS_GetProxyTarget(context(), value.0)) }?;
+            value = unsafe { Self::returned(qjs::JS_GetProxyTarget(context(), value.raw())) }?;
         }
         Ok(value.class() == Class::Array)
     }
@@ -270,7 +270,7 @@ impl Value {
     /// An object literal, or one without a prototype.
     pub fn is_plain_object(&self) -> Js<bool> {
         // SAFETY: see above.
-        let prototype = |object: &Self| unsafe { Self::returned(qjs::JS_GetPrototype(context(), object.0)) };
+        let prototype = |object: &Self| unsafe { Self::returned(qjs::JS_GetPrototype(context(), object.raw())) };
         if self.class() != Class::Plain {
             return Ok(false);
         }
@@ -280,14 +280,14 @@ impl Value {
 
     pub fn is_proxy(&self) -> bool {
         // SAFETY: see above.
-        unsafe { qjs::JS_IsProxy(self.0) }
+        unsafe { qjs::JS_IsProxy(self.raw()) }
     }
 
     /// The engine's name for an object's class, such as `Map`. No property of the object can change it.
     pub fn class_name(&self) -> Js<String> {
         // SAFETY: an object's class is registered, and its name comes as a new reference.
         let name =
-            self.is_object().then(|| unsafe { qjs::JS_GetClassName(engine().runtime, qjs::JS_GetClassID(self.0)) });
+            self.is_object().then(|| unsafe { qjs::JS_GetClassName(engine().runtime, qjs::JS_GetClassID(self.raw())) });
         name.map_or(Ok(String::new()), |name| Atom(name, PhantomData).to_value()?.to_utf8())
     }
 }

@@ -43,13 +43,13 @@ impl Value {
         // SAFETY: the class is registered, and the new object takes over the box.
         unsafe {
             let object = Self::returned(qjs::JS_NewObjectClass(context(), local::<OpaqueClass>().0))?;
-            qjs::JS_SetOpaque(object.0, Box::into_raw(contents).cast());
+            qjs::JS_SetOpaque(object.raw(), Box::into_raw(contents).cast());
             Ok(object)
         }
     }
 
     pub fn as_opaque<T: Any>(&self) -> Option<&T> {
         // SAFETY: the pointer is null unless this is an object of the class, whose box lives as long as `self` does.
-        unsafe { qjs::JS_GetOpaque(self.0, local::<OpaqueClass>().0).cast::<Contents>().as_ref() }?.downcast_ref()
+        unsafe { qjs::JS_GetOpaque(self.raw(), local::<OpaqueClass>().0).cast::<Contents>().as_ref() }?.downcast_ref()
     }
 }

@@ -31,7 +31,7 @@ impl PrivateField {
         if object.is_object() {
             let value = value.map_or(qjs::JS_UNINITIALIZED, Value::into_raw);
             // SAFETY: the object is live, only this function uses the key, and the engine takes over the value.
-            unsafe { engine_store_private(context(), qjs::JS_VALUE_GET_PTR(object.0), self.0.raw(), value) };
+            unsafe { engine_store_private(context(), qjs::JS_VALUE_GET_PTR(object.raw()), self.0.raw(), value) };
         }
     }
 }
@@ -40,7 +40,7 @@ impl Value {
     /// A data property, own or inherited. It runs no getter and no trap.
     pub fn peek(&self, key: impl Key) -> Option<Self> {
         // SAFETY: it takes any live value, and returns a new reference.
-        key.with_atom(|key| unsafe { Self::if_initialized(engine_peek(self.0, key.raw())) })
+        key.with_atom(|key| unsafe { Self::if_initialized(engine_peek(self.raw(), key.raw())) })
     }
 
     /// # Safety

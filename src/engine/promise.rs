@@ -40,8 +40,8 @@ impl Value {
     pub fn promise_state(&self) -> Option<PromiseState> {
         // SAFETY: the state can be asked of any live value, and a settled promise's result comes as a new reference.
         unsafe {
-            let result = || Value::from_raw(qjs::JS_PromiseResult(context(), self.0));
-            match qjs::JS_PromiseState(context(), self.0) {
+            let result = || Value::from_raw(qjs::JS_PromiseResult(context(), self.raw()));
+            match qjs::JS_PromiseState(context(), self.raw()) {
                 qjs::JSPromiseStateEnum_JS_PROMISE_PENDING => Some(PromiseState::Pending),
                 qjs::JSPromiseStateEnum_JS_PROMISE_FULFILLED => Some(PromiseState::Fulfilled(result())),
                 qjs::JSPromiseStateEnum_JS_PROMISE_REJECTED => Some(PromiseState::Rejected(result())),

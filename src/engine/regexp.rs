@@ -84,7 +84,7 @@ impl RegExp<'_> {
     #[inline]
     fn raw(self) -> *mut c_void {
         // SAFETY: the value is an object.
-        unsafe { self.0.0.u.ptr }
+        unsafe { self.0.raw().u.ptr }
     }
 
     /// What `compile` makes of the pattern's bytecode. It is called once for all objects that share the bytecode.

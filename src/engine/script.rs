@@ -39,7 +39,7 @@ impl Script {
         let mut len = 0;
         // SAFETY: the engine returns null or a block of `len` bytes for us to free.
         unsafe {
-            let start = qjs::JS_WriteObject(context(), &mut len, self.0.0, flags as i32);
+            let start = qjs::JS_WriteObject(context(), &mut len, self.0.raw(), flags as i32);
             if start.is_null() {
                 return Err(Thrown(()));
             }

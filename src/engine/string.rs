@@ -40,7 +40,7 @@ impl JsString {
         // SAFETY: the value is a string, and the range is checked to lie within it.
         unsafe {
             assert!(range.start <= range.end && range.end <= self.units().len());
-            Value::from_raw(engine_substring(context(), self.0.0.u.ptr, range.start as c_int, range.end as c_int))
+            Value::from_raw(engine_substring(context(), self.0.raw().u.ptr, range.start as c_int, range.end as c_int))
         }
     }
 
@@ -78,7 +78,7 @@ impl Value {
             return Ok(JsString(self.clone()));
         }
         // SAFETY: the value is live, and the result is a string.
-        unsafe { Self::returned(qjs::JS_ToString(context(), self.0)) }.map(JsString)
+        unsafe { Self::returned(qjs::JS_ToString(context(), self.raw())) }.map(JsString)
     }
 
     /// `String(value)`, which unlike ToString accepts a symbol.

@@ -1,6 +1,8 @@
 //! A counted reference to a JavaScript value, its primitive conversions, and exceptions.
 
-use std::mem::ManuallyDrop;
+use std::ffi::c_void;
+use std::mem::{ManuallyDrop, offset_of};
+use std::ptr::without_provenance_mut;
 
 use quickjs as qjs;
 
@@ -34,42 +36,87 @@ pub enum Type {
     Object,
 }
 
-#[repr(transparent)]
-pub struct Value(pub(super) qjs::JSValue);
+/// Every tag that the engine has. As an enum it leaves other numbers free, so that a [`Js`] is no larger than a value.
+#[repr(i64)]
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "the engine makes most of them")]
+enum Tag {
+    BigInt = qjs::JS_TAG_BIG_INT as i64,
+    Symbol = qjs::JS_TAG_SYMBOL as i64,
+    String = qjs::JS_TAG_STRING as i64,
+    Rope = qjs::JS_TAG_STRING_ROPE as i64,
+    Module = qjs::JS_TAG_MODULE as i64,
+    Bytecode = qjs::JS_TAG_FUNCTION_BYTECODE as i64,
+    Object = qjs::JS_TAG_OBJECT as i64,
+    Int = qjs::JS_TAG_INT as i64,
+    Bool = qjs::JS_TAG_BOOL as i64,
+    Null = qjs::JS_TAG_NULL as i64,
+    Undefined = qjs::JS_TAG_UNDEFINED as i64,
+    Uninitialized = qjs::JS_TAG_UNINITIALIZED as i64,
+    CatchOffset = qjs::JS_TAG_CATCH_OFFSET as i64,
+    Exception = qjs::JS_TAG_EXCEPTION as i64,
+    ShortBigInt = qjs::JS_TAG_SHORT_BIG_INT as i64,
+    Float = qjs::JS_TAG_FLOAT64 as i64,
+}
+
+/// Laid out as the engine's `JSValue`, but without its union. Rust keeps two plain fields in registers, while it copies
+/// a union through memory in one 16-byte move, which has to wait for the two writes that made the value.
+#[repr(C)]
+pub struct Value {
+    /// An address if the tag is negative, and otherwise the bits of a number.
+    payload: *mut c_void,
+    tag: Tag,
+}
+
+const _: () = assert!(size_of::<Js>() == size_of::<qjs::JSValue>());
+const _: () = assert!(offset_of!(Value, tag) == offset_of!(qjs::JSValue, tag));
 
 impl Value {
-    pub const UNDEFINED: Self = Self(qjs::JS_UNDEFINED);
-    pub const NULL: Self = Self(qjs::JS_NULL);
+    pub const UNDEFINED: Self = Self::of_bits(Tag::Undefined, 0);
+    pub const NULL: Self = Self::of_bits(Tag::Null, 0);
+
+    /// For the tags whose payload is no address.
+    #[inline]
+    const fn of_bits(tag: Tag, bits: u64) -> Self {
+        Self { payload: without_provenance_mut(bits as usize), tag }
+    }
 
     /// # Safety
     /// `raw` is a JavaScript value whose reference the caller gives up.
     #[inline]
     pub(super) unsafe fn from_raw(raw: qjs::JSValue) -> Self {
-        Self(raw)
+        // SAFETY: the engine writes all of a value's tag, and `Tag` has each of them.
+        unsafe { Self { payload: raw.u.ptr, tag: std::mem::transmute::<i64, Tag>(raw.tag) } }
     }
 
     /// # Safety
     /// `raw` is what an engine function returned: a new reference, or the exception marker.
     #[inline]
     pub(super) unsafe fn returned(raw: qjs::JSValue) -> Js {
-        if raw.tag as i32 == qjs::JS_TAG_EXCEPTION { Err(Thrown(())) } else { Ok(Self(raw)) }
+        // SAFETY: passed on to the caller.
+        if raw.tag == Tag::Exception as i64 { Err(Thrown(())) } else { Ok(unsafe { Self::from_raw(raw) }) }
+    }
+
+    /// For an engine function that only borrows it.
+    #[inline]
+    pub(super) fn raw(&self) -> qjs::JSValue {
+        qjs::JSValue { u: qjs::JSValueUnion { ptr: self.payload }, tag: self.tag as i64 }
     }
 
     #[inline]
     pub(super) fn into_raw(self) -> qjs::JSValue {
-        ManuallyDrop::new(self).0
+        ManuallyDrop::new(self).raw()
     }
 
     #[inline]
     pub(super) fn tag(&self) -> i32 {
-        self.0.tag as i32
+        self.tag as i32
     }
 
     /// Where a counted value lives, which tells it from every other live one.
     #[inline]
     pub fn address(&self) -> usize {
-        // SAFETY: a negative tag means that the payload is a pointer.
-        if self.tag() < 0 { unsafe { self.0.u.ptr }.addr() } else { 0 }
+        if self.tag() < 0 { self.payload.addr() } else { 0 }
     }
 
     #[inline]
@@ -112,14 +159,13 @@ impl Value {
 
     #[inline]
     pub fn as_int(&self) -> Option<i32> {
-        // SAFETY: the tag says which field is set.
-        (self.tag() == qjs::JS_TAG_INT).then(|| unsafe { qjs::JS_VALUE_GET_INT(self.0) })
+        (self.tag() == qjs::JS_TAG_INT).then_some(self.payload.addr() as i32)
     }
 
     #[inline]
     pub fn as_number(&self) -> Option<f64> {
-        // SAFETY: the tag says which field is set.
-        if self.tag() == qjs::JS_TAG_FLOAT64 { Some(unsafe { self.0.u.float64 }) } else { self.as_int().map(f64::from) }
+        let bits = self.payload.addr() as u64;
+        if self.tag() == qjs::JS_TAG_FLOAT64 { Some(f64::from_bits(bits)) } else { self.as_int().map(f64::from) }
     }
 
     #[inline]
@@ -129,19 +175,19 @@ impl Value {
         }
         let mut number = 0.0;
         // SAFETY: the value is live, and the result goes to a local.
-        status(unsafe { qjs::JS_ToFloat64(context(), &mut number, self.0) })?;
+        status(unsafe { qjs::JS_ToFloat64(context(), &mut number, self.raw()) })?;
         Ok(number)
     }
 
     pub fn is_truthy(&self) -> bool {
         // SAFETY: the value is live.
-        unsafe { qjs::JS_ToBool(context(), self.0) > 0 }
+        unsafe { qjs::JS_ToBool(context(), self.raw()) > 0 }
     }
 
     /// `Object.is`.
     pub fn is(&self, other: &Self) -> bool {
         // SAFETY: both values are live.
-        unsafe { qjs::JS_IsSameValue(context(), self.0, other.0) }
+        unsafe { qjs::JS_IsSameValue(context(), self.raw(), other.raw()) }
     }
 
     pub fn throw(self) -> Thrown {
@@ -162,9 +208,9 @@ impl Clone for Value {
     fn clone(&self) -> Self {
         if self.tag() < 0 {
             // SAFETY: a negative tag means a pointer to a counted block.
-            unsafe { *layout::reference_count(self.0.u.ptr) += 1 };
+            unsafe { *layout::reference_count(self.payload) += 1 };
         }
-        Self(self.0)
+        Self { payload: self.payload, tag: self.tag }
     }
 }
 
@@ -174,8 +220,8 @@ impl Drop for Value {
         if self.tag() < 0 {
             // SAFETY: a negative tag means a pointer to a counted block, and we hold one of its references.
             unsafe {
-                let count = layout::reference_count(self.0.u.ptr);
-                if *count > 1 { *count -= 1 } else { qjs::JS_FreeValueRT(engine().runtime, self.0) }
+                let count = layout::reference_count(self.payload);
+                if *count > 1 { *count -= 1 } else { qjs::JS_FreeValueRT(engine().runtime, self.raw()) }
             }
         }
     }
@@ -190,14 +236,14 @@ impl Default for Value {
 impl From<bool> for Value {
     #[inline]
     fn from(value: bool) -> Self {
-        Self(if value { qjs::JS_TRUE } else { qjs::JS_FALSE })
+        Self::of_bits(Tag::Bool, value.into())
     }
 }
 
 impl From<i32> for Value {
     #[inline]
     fn from(value: i32) -> Self {
-        Self(qjs::JS_MKVAL(qjs::JS_TAG_INT, value))
+        Self::of_bits(Tag::Int, value.cast_unsigned().into())
     }
 }
 
@@ -205,7 +251,11 @@ impl From<f64> for Value {
     #[inline]
     fn from(value: f64) -> Self {
         let int = value as i32;
-        if f64::from(int).to_bits() == value.to_bits() { int.into() } else { Self(qjs::__JS_NewFloat64(value)) }
+        if f64::from(int).to_bits() == value.to_bits() {
+            int.into()
+        } else {
+            Self::of_bits(Tag::Float, value.to_bits())
+        }
     }
 }
 

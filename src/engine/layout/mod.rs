@@ -63,7 +63,7 @@ impl Value {
     #[inline]
     fn raw_object(&self) -> Option<*mut c_void> {
         // SAFETY: the tag says that the payload is a pointer.
-        self.is_object().then_some(unsafe { self.0.u.ptr })
+        self.is_object().then_some(unsafe { self.raw().u.ptr })
     }
 
     /// One of the engine's `JS_CLASS_` numbers, if the value is an object.
@@ -140,7 +140,7 @@ impl Value {
 /// `raw` points at a live JavaScript value, which stays there while the result is used.
 #[inline]
 pub unsafe fn borrowed<'a>(raw: *const qjs::JSValue) -> &'a Value {
-    // SAFETY: `Value` is a transparent wrapper.
+    // SAFETY: `Value` is laid out as the engine's values are.
     unsafe { &*raw.cast() }
 }
 

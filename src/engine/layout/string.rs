@@ -24,7 +24,7 @@ pub(in crate::engine) unsafe fn units_of(string: &Value) -> Str<'_> {
     // SAFETY: the units follow the header unless the string's kind says otherwise. They never move or change while
     // we hold a reference.
     unsafe {
-        let raw = string.0.u.ptr;
+        let raw = string.raw().u.ptr;
         let is_inline = bit_field(raw, c::STRING_KIND) == c::JS_STRING_KIND_NORMAL as u32;
         let units = if is_inline { field(raw, c::STRING_HEADER) } else { engine_string_units(raw) };
         let len = bit_field(raw, c::STRING_LENGTH) as usize;
@@ -48,7 +48,7 @@ pub(in crate::engine) fn new_string(text: Str) -> Js {
     // SAFETY: the new string has room after its header for this many units of this width.
     unsafe {
         let string = Value::returned(engine_new_string(context(), len, is_wide))?;
-        let bytes = field::<u8>(string.0.u.ptr, c::STRING_HEADER);
+        let bytes = field::<u8>(string.raw().u.ptr, c::STRING_HEADER);
         match text {
             Str::Latin1(units) => bytes.copy_from_nonoverlapping(units.as_ptr(), len),
             Str::Utf16(units) if is_wide => bytes.cast::<u16>().copy_from_nonoverlapping(units.as_ptr(), len),
