@@ -49,6 +49,10 @@ fn compile(source: &Path) {
     }
     if compiler.is_like_gnu() {
         build.flags(GCC_FLAGS);
+        if env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "x86_64") {
+            // GCC would copy a few arguments with `rep movs`, which takes longer to start than a call of `memcpy`.
+            build.flag("-mstringop-strategy=libcall");
+        }
     }
     build.compile("quickjs");
 }

@@ -19,8 +19,11 @@ fn parse_int(args: Args) -> Js {
     let text = args[0].to_string()?;
     let radix = args[1].to_number()?;
     let exact = in_engine.call(args.this, &[text.clone().into(), radix.into()])?.to_number()?;
+    if exact.is_nan() || exact.abs() <= 2_f64.powi(53) {
+        return Ok(exact.into());
+    }
     let radix = radix.trunc().rem_euclid(2_f64.powi(32)) as u32;
-    let is_approximated = exact.abs() > 2_f64.powi(53) && radix != 0 && radix != 10 && !radix.is_power_of_two();
+    let is_approximated = radix != 0 && radix != 10 && !radix.is_power_of_two();
     Ok(if is_approximated { in_parts(text.units(), radix).copysign(exact) } else { exact }.into())
 }
 
