@@ -230,6 +230,21 @@ describe('compiling changes nothing that a guest or the host can see', () => {
     for (let round = 0; round < 3; round++) expect(await output(text, { memoryLimitMb: 4 })).toBe(0);
   });
 
+  test.each([
+    [
+      'a loop that throws on every turn',
+      'for (let i = 5e5; i--; ) { const a = { i }; a.a = a; try { throw a } catch {} }',
+    ],
+    [
+      'many calls of a built-in in a row',
+      `function copy(rows) { let a; ${'a = { rows: rows.slice() }; a.a = a;'.repeat(24)} }
+      for (let i = 0; i < 20000; i++) copy([1]);
+      copy(Array(2e5).fill(0));`,
+    ],
+  ])('cycles are collected in %s', async (_, text) => {
+    for (let round = 0; round < 3; round++) expect(await output(`${text} return 1`, { memoryLimitMb: 24 })).toBe(1);
+  });
+
   test('two programs that differ only in names and constants', async () => {
     const program = (key, step) => `let sum = 0; const o = { a: 1, b: 2 };
       for (let i = 0; i < 50000; i++) sum += o.${key} * ${step}; return sum`;

@@ -1,6 +1,7 @@
 //! What the interpreter has seen at each instruction. It only guides the compiler: compiled code checks all of it.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::types::Types;
 
@@ -52,11 +53,12 @@ pub struct Feedback {
 /// Nearly always there is nothing new, and reading is much cheaper than an atomic write.
 fn add_bits(bits: &AtomicU32, more: u32) {
     if bits.load(Relaxed) & more != more {
-        bits.fetch_or(more, Relaxed);
+        bits.fetch_or(more, Release);
     }
 }
 
 impl Feedback {
+    /// Called last, so that the compiler's thread never finds an instruction that was reached without its operands.
     pub fn reach(&self) {
         add_bits(&self.flags, REACHED);
     }
@@ -80,7 +82,7 @@ impl Feedback {
     }
 
     pub fn seen(&self) -> Seen {
-        let flags = self.flags.load(Relaxed);
+        let flags = self.flags.load(Acquire);
         Seen {
             operands: self.operands.each_ref().map(|types| Types(types.load(Relaxed))),
             result: Types(self.result.load(Relaxed)),

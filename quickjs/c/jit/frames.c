@@ -84,6 +84,8 @@ static inline bool jit_try_to_resume(JSContext *ctx, JSFunctionBytecode *b, JitC
 static no_inline JitPosition jit_on_resume(JSContext *ctx, JSValueConst this_value, JSValueConst new_target, int argc,
                                            JSValueConst *argv, uint8_t *pc, JSValue *sp)
 {
+    /* The jump that leads here has not polled, and the code may leave again before it does. */
+    js_poll_interrupts(ctx);
     JitCall call;
     call.function = JS_VALUE_GET_OBJ(ctx->rt->current_stack_frame->cur_func);
     call.this_value = &this_value;
@@ -131,10 +133,13 @@ void jit_hand_over(JSContext *ctx, JitCall *call, JSValue *first_owned)
 void jit_call_other(JSContext *ctx, JitCall *call)
 {
     JSValue function = JS_MKPTR(JS_TAG_OBJECT, call->function);
-    if (call->function->class_id == JS_CLASS_C_FUNCTION)
+    if (call->function->class_id == JS_CLASS_C_FUNCTION) {
+        /* As the interpreter does. A built-in can allocate any amount, and cycles are collected only at a poll. */
+        js_poll_interrupts(ctx);
         call->result = js_call_c_function(ctx, function, *call->this_value, call->argc, call->argv, 0);
-    else
+    } else {
         call->result = JS_Call(ctx, function, *call->this_value, call->argc, call->argv);
+    }
 }
 
 void jit_construct(JSContext *ctx, JitCall *call)

@@ -67,7 +67,6 @@ pub fn watch(function: RawBytecode, link: &Link, frame: &RawFrame) -> Option<()>
     {
         profile.feedback[previous].add_result(types_of(result));
     }
-    feedback.reach();
     let popped = &frame.operands[frame.operands.len().saturating_sub(instruction.pops)..];
     for (depth, operand) in popped.iter().rev().take(WATCHED_OPERANDS).enumerate() {
         feedback.add_operand(depth, types_of(operand));
@@ -76,6 +75,7 @@ pub fn watch(function: RawBytecode, link: &Link, frame: &RawFrame) -> Option<()>
         feedback.add_operand(WATCHED_OPERANDS - 1, types_of(&frame.variables[local - frame.arguments.len()]));
     }
     add_kind(function, instruction, popped, feedback);
+    feedback.reach();
     Some(())
 }
 
