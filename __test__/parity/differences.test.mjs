@@ -59,6 +59,17 @@ const ROWS = {
       false,
     ],
   ],
+  '`Array.fromAsync` after a rejection': [
+    [
+      'let closed = 0; const it = { next: () => Promise.reject(), return: () => closed++ }; await Array.fromAsync({ [Symbol.asyncIterator]: () => it }).catch(() => {}); return closed',
+      0,
+    ],
+  ],
+  'An empty match with the flag `u` or `v`': [['return /\\B/u.exec("a𐐨aaa").index', 4]],
+  '`RegExp.leftContext` and its like, after `split`': [['"a b".split(/\\s*/); return RegExp.leftContext', 'a b']],
+  '`Symbol.split` and its like, added to `String.prototype`': [
+    ['String.prototype[Symbol.split] = () => 1; return "a".split("a")', ['', '']],
+  ],
   'A private method after `?.`, in parentheses: `(o?.#m)()`': [
     ['class A { #m() { return typeof this } call(o) { return (o?.#m)() } } return new A().call(new A())', 'undefined'],
   ],

@@ -278,6 +278,25 @@ onNode24('Array.fromAsync', () => {
   );
 });
 
+test('047: a class with strings is matched backward in a lookbehind', () => {
+  const classes = ['[\\q{ab}]', '[\\q{ab|b|}c]', 'a[\\q{}]', '\\p{RGI_Emoji}', '[\\q{a𐐨}]+', '[a-c]', '\\d'];
+  const patterns = pairs(classes, ['=', '!'], (part, sign) => `(?<${sign}(${part})).`);
+  const texts = ['abx', 'bax', 'cx', '❤️x', '🇩🇪x', 'a𐐨a𐐨x', '1x'];
+  return expectSameAsV8(
+    ([pattern, text]) => [...text.matchAll(new RegExp(pattern, 'gv'))].map((found) => [found.index, ...found]),
+    pairs(patterns, texts, (pattern, text) => [pattern, text]),
+  );
+});
+
+test('076: an array that takes no new element keeps its length', () =>
+  expectSameResults(
+    pairs(
+      ['seal', 'preventExtensions', 'freeze'],
+      ['Reflect.defineProperty(a, 5, { value: 1 })', 'new Proxy(a, {}).push(3)', 'Reflect.set({}, 2, 1, a)'],
+      (close, change) => `const a = Object.${close}([1, 2]); try { ${change} } catch {} return a`,
+    ),
+  ));
+
 test('JSON.parse reads any depth', async () => {
   const inside = ['1', '[]', '{}', '[1,{"a":[2,3],"b":{}},"c"]', '[1,]', '{"a":1,}', '{"a"}', '{1}', '[1}', '{"a":1]'];
   const texts = pairs([198, 199, 200, 201], inside, (depth, text) => '['.repeat(depth) + text + ']'.repeat(depth));
