@@ -23,6 +23,8 @@ describe.each(['script', 'commonjs'])('in the %s form', (form) => {
     ['import * as all from "crypto"', '[all.default === require("crypto"), "createHash" in { ...all }]', [true, true]],
     ['import f, { a, "b c" as b, default as g } from "as-commonjs"', '[f(), a, b, f === g]', ['called', 1, 2, true]],
     ['import own, * as all from "as-module"', '[own, all.default, all.a]', ['own', 'own', 3]],
+    ['import { createECDH, createHash } from "crypto"', 'typeof createHash', 'function'],
+    ['import { a } from "as-module"', 'eval("a")', 3],
     ['import "as-module"; import {} from "crypto"', '1', 1],
     ['const early = a\nimport { a } from "as-module"\n;[early].length', 'early', 3],
     ['import { a as module, a as __import } from "as-module"', '[module, __import]', [3, 3]],

@@ -55,7 +55,9 @@ fn absent_global(name: &str, grants: &Grants) -> Option<&'static str> {
         "process" => "Pass settings and secrets in through inputs",
         "__dirname" | "__filename" => "There are no files: pass the data in through inputs",
         "global" | "window" | "self" => "Use globalThis",
-        "document" | "DOMParser" | "localStorage" => "This is not a browser: work on the text and data in inputs",
+        "document" | "DOMParser" | "localStorage" | "navigator" => {
+            "This is not a browser: work on the text and data in inputs"
+        }
         "require" if grants.libraries.iter().any(|name| is_identifier_name(name)) => {
             "Modules can't be loaded: use the helpers in utils, or the libraries that the backend offers as globals"
         }
@@ -71,9 +73,16 @@ fn absent_global(name: &str, grants: &Grants) -> Option<&'static str> {
         | "WritableStream"
         | "TransformStream"
         | "TextDecoderStream"
+        | "TextEncoderStream"
         | "CompressionStream"
         | "DecompressionStream" => "There are no streams: work on the whole text, or on all of the bytes",
-        "WebSocket" => "A step cannot keep a connection open",
+        "EventTarget" | "Event" | "CustomEvent" if grants.can_require("events") => {
+            "Use the EventEmitter of require('events')"
+        }
+        "EventTarget" | "Event" | "CustomEvent" => "Keep the listeners in an array, and call them",
+        "MessageChannel" | "MessagePort" | "BroadcastChannel" => "There is only one thread: call the function itself",
+        "URLPattern" => "Use URL, and a regular expression on its pathname",
+        "WebSocket" | "EventSource" => "A step cannot keep a connection open",
         "SharedArrayBuffer" | "Atomics" | "Worker" => "There is only one thread: use an ArrayBuffer and typed arrays",
         "WebAssembly" => "Write that part in JavaScript",
         "performance" => "Use Date.now()",

@@ -10,9 +10,10 @@
 use oxc::allocator::Allocator;
 use oxc::ast::AstKind;
 use oxc::ast::ast::{
-    ImportDeclaration, ImportDeclarationSpecifier, ModuleExportName, Program, Statement, StringLiteral,
-    TSModuleReference,
+    IdentifierReference, ImportDeclaration, ImportDeclarationSpecifier, ModuleExportName, Program, Statement,
+    StringLiteral, TSModuleReference,
 };
+use oxc::ast_visit::Visit;
 use oxc::span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
@@ -97,7 +98,9 @@ pub fn rewrite<'a>(
     exports: &mut Exports<'a>,
 ) -> String {
     let source = program.source_text;
-    let mut writer = Writer { allocator, source, loader: unused_name(source, "__import"), exports };
+    let mut used = UsedNames::default();
+    used.visit_program(program);
+    let mut writer = Writer { allocator, source, loader: unused_name(source, "__import"), used, exports };
     for statement in &program.body {
         match statement {
             Statement::ImportDeclaration(import) => writer.import(import),
@@ -125,10 +128,27 @@ pub fn rewrite<'a>(
     writer.loader
 }
 
+/// The names that a program refers to, in whichever scope.
+#[derive(Default)]
+struct UsedNames<'a>(FxHashSet<&'a str>);
+
+impl UsedNames<'_> {
+    fn may_include(&self, name: &str) -> bool {
+        self.0.contains(name) || self.0.contains("eval")
+    }
+}
+
+impl<'a> Visit<'a> for UsedNames<'a> {
+    fn visit_identifier_reference(&mut self, id: &IdentifierReference<'a>) {
+        self.0.insert(id.name.as_str());
+    }
+}
+
 struct Writer<'a, 'e> {
     allocator: &'a Allocator,
     source: &'a str,
     loader: String,
+    used: UsedNames<'a>,
     exports: &'e mut Exports<'a>,
 }
 
@@ -151,6 +171,10 @@ impl Writer<'_, '_> {
     fn import(&mut self, import: &ImportDeclaration) {
         for name in import.specifiers.iter().flatten() {
             let value = match name {
+                // Reading a member that only Node has would throw, and code often imports more than it uses.
+                ImportDeclarationSpecifier::ImportSpecifier(name) if !self.used.may_include(&name.local.name) => {
+                    self.call("exports", &import.source)
+                }
                 ImportDeclarationSpecifier::ImportSpecifier(name) => self.member(&import.source, &name.imported),
                 ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => self.call("default", &import.source),
                 ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => self.call("namespace", &import.source),

@@ -6,6 +6,7 @@ use oxc::ast::ast::{Expression, IdentifierReference, Program, RegExpLiteral, Una
 use oxc::ast_visit::Visit;
 use oxc::regular_expression::{LiteralParser, Options};
 use oxc::semantic::Scoping;
+use oxc::span::Span;
 use rustc_hash::FxHashSet;
 
 use super::super::advice::{Advice, advice_for};
@@ -21,9 +22,9 @@ pub fn lint(program: &Program, scoping: &Scoping, form: Form, grants: &Grants) -
     walk.visit_program(program);
 
     let Walk { excused, uses, mut findings, .. } = walk;
-    let warnings = uses.into_iter().filter(|id| !excused.contains(id.name.as_str())).filter_map(|id| {
-        let Advice { code, instead } = advice_for(&id.name, grants).filter(|_| !grants.has_global(&id.name))?;
-        Some(Finding::warning(code, format!("`{}` is not available here. {instead}", id.name), id.span))
+    let warnings = uses.into_iter().filter(|(name, _)| !excused.contains(name)).filter_map(|(name, span)| {
+        let Advice { code, instead } = advice_for(name, grants).filter(|_| !grants.has_global(name))?;
+        Some(Finding::warning(code, format!("`{name}` is not available here. {instead}"), span))
     });
     findings.extend(warnings.take(MAX_DIAGNOSTICS));
     findings
@@ -34,7 +35,7 @@ struct Walk<'a, 's> {
     scoping: &'s Scoping,
     /// Globals that will exist, or that the code shows it can do without.
     excused: FxHashSet<&'a str>,
-    uses: Vec<&'a IdentifierReference<'a>>,
+    uses: Vec<(&'a str, Span)>,
     findings: Vec<Finding>,
 }
 
@@ -48,7 +49,17 @@ impl<'a> Visit<'a> for Walk<'a, '_> {
                 {
                     self.excused.insert(id.name.as_str());
                 }
+                self.excuse_tested(&unary.argument);
             }
+            // Only to read `globalThis.name` is harmless, and is how code asks whether it is there.
+            AstKind::StaticMemberExpression(it) if !it.optional => {
+                self.uses.extend(member_of_global_object(&it.object))
+            }
+            AstKind::CallExpression(it) if !it.optional => self.uses.extend(member_of_global_object(&it.callee)),
+            AstKind::NewExpression(it) => self.uses.extend(member_of_global_object(&it.callee)),
+            AstKind::LogicalExpression(it) => self.excuse_tested(&it.left),
+            AstKind::IfStatement(it) => self.excuse_tested(&it.test),
+            AstKind::ConditionalExpression(it) => self.excuse_tested(&it.test),
             AstKind::AssignmentExpression(assignment) => {
                 let member = assignment.left.as_member_expression();
                 let of_global_object = member.filter(|member| member.object().is_specific_id("globalThis"));
@@ -60,13 +71,23 @@ impl<'a> Visit<'a> for Walk<'a, '_> {
     }
 }
 
+/// The name in `globalThis.name`, and its place.
+fn member_of_global_object<'a>(expression: &Expression<'a>) -> Option<(&'a str, Span)> {
+    let Expression::StaticMemberExpression(member) = expression.get_inner_expression() else { return None };
+    member.object.is_specific_id("globalThis").then(|| (member.property.name.as_str(), member.property.span))
+}
+
 impl<'a> Walk<'a, '_> {
+    fn excuse_tested(&mut self, test: &Expression<'a>) {
+        self.excused.extend(member_of_global_object(test).map(|(name, _)| name));
+    }
+
     fn note_use(&mut self, id: &'a IdentifierReference<'a>) {
         if self.scoping.get_reference(id.reference_id()).flags().is_write_only() {
             // In sloppy mode an assignment creates the global.
             self.excused.insert(id.name.as_str());
         } else {
-            self.uses.push(id);
+            self.uses.push((id.name.as_str(), id.span));
         }
     }
 

@@ -2,7 +2,8 @@
 
 use oxc::ast::AstKind;
 use oxc::ast::ast::{
-    BindingPattern, Expression, ImportDeclaration, ImportDeclarationSpecifier, Program, VariableDeclarator,
+    AssignmentExpression, AssignmentTarget, BindingPattern, Expression, ImportDeclaration, ImportDeclarationSpecifier,
+    Program, VariableDeclarator,
 };
 use oxc::ast_visit::Visit;
 use oxc::semantic::{Scoping, SymbolId};
@@ -28,7 +29,7 @@ pub fn lint(program: &Program, scoping: &Scoping, grants: &Grants) -> Vec<Findin
 struct Walk<'a, 's> {
     scoping: &'s Scoping,
     grants: &'s Grants<'s>,
-    /// Those that hold a granted module, and are never assigned to.
+    /// Those that are given a granted module, and never another value.
     variables: FxHashMap<SymbolId, &'static Module>,
     /// The current node is the last.
     ancestors: Vec<AstKind<'a>>,
@@ -58,6 +59,7 @@ impl<'a> Visit<'a> for Walk<'a, '_> {
             }
             AstKind::ImportDeclaration(import) => self.check_import(import),
             AstKind::VariableDeclarator(variable) => self.check_variable(variable),
+            AstKind::AssignmentExpression(assignment) => self.check_assignment(assignment),
             AstKind::StaticMemberExpression(it) if !self.is_assigned(it.span) => {
                 self.check_member(self.module_in(&it.object), &it.property.name, it.property.span);
             }
@@ -121,7 +123,7 @@ impl Walk<'_, '_> {
             let is_used_as_value = |id| self.scoping.get_resolved_references(id).any(|it| it.is_value());
             match name {
                 ImportDeclarationSpecifier::ImportSpecifier(name) if name.imported.name() != "default" => {
-                    // TypeScript drops the others.
+                    // A run does not read the others.
                     if variable.is_some_and(is_used_as_value) {
                         self.check_member(module, &name.imported.name(), name.imported.span());
                     }
@@ -151,6 +153,18 @@ impl Walk<'_, '_> {
             }
             _ => {}
         }
+    }
+
+    /// For `let zlib; try { zlib = require('zlib') } catch {}`.
+    fn check_assignment(&mut self, assignment: &AssignmentExpression) {
+        let AssignmentTarget::AssignmentTargetIdentifier(id) = &assignment.left else { return };
+        let variable = id.reference_id.get().and_then(|id| self.scoping.get_reference(id).symbol_id());
+        let is_only_write = |variable: &SymbolId| {
+            assignment.operator.is_assign()
+                && self.scoping.get_resolved_references(*variable).filter(|it| it.is_write()).count() == 1
+        };
+        let Some(module) = self.module_in(&assignment.right) else { return };
+        self.variables.extend(variable.filter(is_only_write).map(|variable| (variable, module)));
     }
 
     fn check_member(&mut self, module: Option<&Module>, member: &str, span: Span) {
