@@ -233,6 +233,30 @@ describe('replay', () => {
     expect((await cli('replay -', {}, runs)).stdout).toMatch(`${different}line 6: now fails (entry)`);
   });
 
+  test("takes a table's empty columns for absent", async () => {
+    const empty = { globals: null, timezone: null, locale: null, now: null, seed: null, error: null, form: null };
+    const runs = journal(
+      { ...empty, code: echo, inputs: 1, codeParams: null, output: 1 },
+      { ...empty, code: 'module.exports = ({ n }) => n', inputs: null, codeParams: { n: 2 }, output: 2 },
+    );
+    expect(await cli('replay -', {}, runs)).toMatchObject({ stdout: '', stderr: '2 the same, 0 different, 0 bad\n' });
+  });
+
+  test('compares what core.code returned by what reaches its item', async () => {
+    const file = { data: 'aGk=', mimeType: 'a/b' };
+    const line = (codeParams, output = codeParams) => ({
+      code: 'module.exports = (given) => given',
+      codeParams,
+      output,
+    });
+    const runs = journal(
+      line({ binary: { file } }),
+      line({ json: { a: 1 }, pairedItem: 0 }),
+      line({ binary: { file } }, { binary: { file: { ...file, fileSize: 3 } } }),
+    );
+    expect((await cli('replay -', {}, runs)).stdout).toBe('line 3: output.binary.file.fileSize: was 3, now 2\n');
+  });
+
   test('goes on past a line that is too long to hold', async () => {
     const files = { 'small.cjs': 'module.exports = { maxSourceBytes: 100, maxInputBytes: 100, maxOutputBytes: 100 }' };
     const runs = journal('x'.repeat(300_000), { code: echo, inputs: 1, output: 1 });

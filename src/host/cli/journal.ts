@@ -10,14 +10,15 @@ export type Line = Record<string, unknown>;
 
 type RecordedError = Partial<Pick<CodeNodeError, 'kind' | 'message'>>;
 
+const OPTIONS = ['globals', 'timezone', 'locale', 'now', 'seed'];
 const MAX_MESSAGE = 300;
 /** Their messages are the sandbox's and not the code's, so another engine has recorded other words. */
 const SAME_BY_KIND = new Set(['syntax', 'timeout', 'memory', 'stack', 'unsettled', 'input', 'output']);
 
 function formOf(line: Line, fallback: Form): Form {
   if (line.form === 'script' || line.form === 'commonjs') return line.form;
-  const hasCoreParams = ['codeParams', 'globalParams', 'codeType'].some((key) => key in line);
-  return hasCoreParams && !('inputs' in line) ? 'commonjs' : fallback;
+  const hasCoreParams = ['codeParams', 'globalParams', 'codeType'].some((key) => line[key] != null);
+  return hasCoreParams && line.inputs == null ? 'commonjs' : fallback;
 }
 
 /** A table's row has both columns, so an `output` of null beside an `error` is no output. */
@@ -28,19 +29,35 @@ function recordedError({ output, error }: Line): RecordedError | undefined {
   return typeof kind === 'string' || typeof message === 'string' ? { kind, message } : undefined;
 }
 
+/** An entry whose code gave no `fileSize` was recorded without it. */
+function withRecordedSizes(binary: CoreCodeResult['binary'], recorded: unknown): unknown {
+  const entries = Object.entries(binary ?? {}).map(([name, entry]) => {
+    const { fileSize: _, ...withoutSize } = entry;
+    return [name, Object.hasOwn(Object(Object(recorded)[name]), 'fileSize') ? entry : withoutSize];
+  });
+  return binary && Object.fromEntries(entries);
+}
+
 /** A journal may hold the node's item, or only what the code returned. */
 function inRecordedShape(item: CoreCodeResult, recorded: unknown): unknown {
   const has = (key: string): boolean => Object.hasOwn(Object(recorded), key);
   if (has('__kind')) return item;
   const { __kind, ...parts } = item;
-  if (has('json')) return parts;
-  if (has('binary')) return { binary: parts.binary };
+  if (has('json') || has('binary')) {
+    // Whatever else the code returned is in no item, so it cannot differ.
+    const { json: _, binary, ...ignored } = recorded as Line;
+    const made = withRecordedSizes(parts.binary, binary);
+    return { ...ignored, ...(has('json') && { json: parts.json }), ...(made !== undefined && { binary: made }) };
+  }
   const json = Object(item.json) as Line;
   return 'result' in json && Array.isArray(json.logs) ? json.result : parts;
 }
 
 async function runAgain({ sandbox, form }: Session, line: Line): Promise<Outcome> {
-  const { code, inputs, codeType, codeParams = inputs, globalParams, globals, timezone, locale, now, seed } = line;
+  const { code, inputs, codeType, globalParams } = line;
+  const codeParams = line.codeParams ?? inputs;
+  // A table's empty columns are null.
+  const [globals, timezone, locale, now, seed] = OPTIONS.map((key) => line[key] ?? undefined);
   // The sandbox checks all of these, and names the one that is wrong.
   const options = { globals, timezone, locale, seed, now: typeof now === 'string' ? new Date(now) : now } as RunOptions;
   if (formOf(line, form) === 'script') return sandbox.executeCodeNode({ ...options, code, inputs } as CodeNodeRequest);
