@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { APIS, MODULES } from '../../src/guest/catalog.ts';
 import { errorOf, executeCoreCode, output, run } from '../support/api.mjs';
+import { backend } from '../support/node.mjs';
 import { everything } from '../support/modules.mjs';
 
 const modules = ['crypto', 'buffer'];
@@ -53,5 +54,7 @@ test('a module that cannot load can be asked for any number of times', async () 
     let failures = 0;
     for (let count = 0; count < 12000; count++) try { require('timers/' + 'promises') } catch { failures++ }
     return failures`;
-  expect(await output(text, { modules: ['timers/promises'] })).toBe(12_000);
+  // In a process of its own, since a slot that another test has left may have the module loaded.
+  const script = `console.log((await run(${JSON.stringify(text)}, { modules: ['timers/promises'] })).output)`;
+  expect((await backend(script)).stdout).toBe('12000\n');
 });

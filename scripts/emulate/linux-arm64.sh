@@ -34,6 +34,8 @@ END
 chmod +x "$work/node-arm64.sh"
 echo "process.execPath = '$work/node-arm64.sh';" >"$work/exec-path.cjs"
 export NODE_OPTIONS="--require $work/exec-path.cjs"
+# The tests bundle packages, and npm has installed esbuild only for this machine.
+export ESBUILD_BINARY_PATH=$root/node_modules/@esbuild/linux-x64/bin/esbuild
 
 if [ "${1:-}" = node ]; then
   exec "$work/node-arm64.sh" "${@:2}"
