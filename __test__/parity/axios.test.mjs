@@ -51,6 +51,7 @@ test('multipart, in all its forms', () =>
       'axios.post("/", filled(new FormData(), ["a", 1]), { headers: { "Content-Type": "multipart/form-data" } })',
       'axios.post("/", filled(new FormData(), ["a[b]", 1]), { headers: { "Content-Type": "application/json" } })',
       'axios.post("/", filled(new Form(), ["a", "я\\n"], ["n", 5], ["f", Buffer.from([0, 255])], ["g", Buffer.from("x"), "dir/a.PDF"]))',
+      'axios.post("/", filled(Form(), ["a", Form() instanceof Form && "yes"]))',
       'axios.post("/", filled(new Form(), ["a", "{}", { contentType: "application/json" }], ["b", "x", { filepath: "a/../b/c.png", header: { "X-A": "1" } }]))',
       '((form) => axios.post("/", form, { headers: form.getHeaders({ "X-A": "1" }) }))(filled(new Form(), ["a", "b", { filename: "a\\".json" }]))',
       '((form) => axios.post("/", form.getBuffer(), { headers: { ...form.getHeaders(), "content-length": form.getLengthSync() } }))(filled(new Form(), ["a", "b"]))',

@@ -148,6 +148,8 @@ test('certificates, and mistakes', () => {
     'crypto.privateDecrypt(rsa.privateKey, Buffer.alloc(256, 1))',
     'crypto.createPrivateKey(rsa.publicKey)',
     'crypto.createPrivateKey(rsa.privateKey.replaceAll("\\n", "\\\\n"))',
+    'crypto.createPrivateKey(rsa.privateKey.replaceAll("PRIVATE", "RSA PRIVATE")).asymmetricKeyType',
+    'crypto.createPrivateKey(ec.privateKey.replaceAll("PRIVATE", "EC PRIVATE")).asymmetricKeyType',
     'crypto.createPublicKey("nonsense")',
     'crypto.createPublicKey(undefined)',
     'crypto.createPublicKey({ key: { kty: "EC", crv: "P-256", x: "AA", y: "AA" }, format: "jwk" })',

@@ -33,6 +33,7 @@ test('buffer', async () => {
     '[buffer.Buffer === Buffer, buffer.Blob === Blob, buffer.isUtf8(Buffer.from([255])), buffer.isAscii(Buffer.from("a"))]',
     '[["a G\\nk=x", "base64"], ["Pz8_YQ", "base64url"], ["6162zz63", "hex"]].map((args) => Buffer.from(...args))',
     '[Buffer.concat([Buffer.alloc(2, "a"), Uint8Array.of(255)], 5), Buffer.from("abcdefgh").readBigInt64BE() + ""]',
+    '((bytes) => [bytes.writeBigUint64LE(5n), bytes.readBigUint64BE() + "", bytes])(Buffer.alloc(8))',
     '[Buffer.from({ type: "Buffer", data: [1] }), Buffer.from([257]), Buffer.from(new ArrayBuffer(4), 1, 2)]',
     '((bytes) => [Buffer.from("ab").copy(bytes.subarray(1)), bytes])(new Uint8Array(3))',
     'Buffer.alloc(3000, "a").fill("b", 2500).indexOf("ab", 7)',

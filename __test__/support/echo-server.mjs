@@ -41,6 +41,7 @@ export async function echoServer() {
     if (route === 'reset') return request.socket.destroy();
     if (route === 'status') return response.writeHead(+argument, { 'x-why': 'asked' }).end('{"я":1}');
     if (route === 'redirect') return response.writeHead(+argument, { location: '/landed?a=1' }).end();
+    if (route === 'accented') return response.writeHead(302, { location: Buffer.from('/é').toString('latin1') }).end();
     if (route === 'loop') return response.writeHead(302, { location: '/loop' }).end();
     if (route === 'bytes') return response.end(Buffer.from(argument, 'hex'));
     if (route === 'cookies') return response.writeHead(200, { 'set-cookie': ['a=1', 'b=2'], 'x-a': ['1', '2'] }).end();

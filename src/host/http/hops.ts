@@ -1,5 +1,4 @@
 // The first request and each redirect, as the policy lets them be sent. Nothing that the guest gives is trusted.
-import type { IncomingMessage } from 'node:http';
 import type { HttpOptions } from '../types';
 import type { HttpRequest } from './messages';
 import { reachOf } from './policy';
@@ -63,8 +62,8 @@ export function firstHop(given: HttpRequest, options: HttpOptions): Promise<Hop>
   return hopTo(String(given.url), undefined, message, options);
 }
 
-export function nextHop(hop: Hop, { statusCode, headers }: IncomingMessage, options: HttpOptions): Promise<Hop> {
-  const becomesGet = statusCode === 303 ? hop.method !== 'HEAD' : statusCode! < 303 && hop.method === 'POST';
+export function nextHop(hop: Hop, statusCode: number, location: string, options: HttpOptions): Promise<Hop> {
+  const becomesGet = statusCode === 303 ? hop.method !== 'HEAD' : statusCode < 303 && hop.method === 'POST';
   const asGet = { method: 'GET', headers: keep(hop.headers, (name) => !name.startsWith('content-')), body: undefined };
-  return hopTo(headers.location!, hop.url, becomesGet ? asGet : hop, options);
+  return hopTo(location, hop.url, becomesGet ? asGet : hop, options);
 }

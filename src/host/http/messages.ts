@@ -9,6 +9,8 @@ export interface HttpRequest {
   headers: [name: string, value: string | string[]][];
   body?: string;
   decompress?: boolean;
+  /** How the bytes of a redirect's `Location` are read. axios takes them for Latin-1. */
+  isLocationUtf8?: boolean;
   /** The longest wait for the response to begin, and then for each further piece of it. */
   timeout?: number;
   /** The guest may tighten the host's limits with these. */

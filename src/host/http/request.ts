@@ -53,7 +53,10 @@ async function follow(given: HttpRequest, options: HttpOptions, signal: AbortSig
       const whose = maxRedirects === given.maxRedirects ? '' : ` (maxRedirects is ${hostsMax})`;
       throw new Refusal('ERR_FR_TOO_MANY_REDIRECTS', `Maximum number of redirects exceeded${whose}`);
     }
-    hop = await nextHop(hop, response, options);
+    const location = Buffer.from(response.headers.location, 'latin1').toString(
+      given.isLocationUtf8 ? 'utf8' : 'latin1',
+    );
+    hop = await nextHop(hop, response.statusCode!, location, options);
   }
 }
 

@@ -20,6 +20,17 @@ const DEFAULT_HEADERS = Object.entries({
   'accept-encoding': 'gzip, deflate',
 });
 
+const CONDITIONS = ['if-modified-since', 'if-none-match', 'if-unmodified-since', 'if-match', 'if-range'];
+
+/** There is no cache here, but the option also speaks to those on the way. */
+function cacheHeaders(request: Request): [string, string][] {
+  const mode: unknown = Reflect.get(request, 'cache');
+  if (mode === 'no-cache') return [['cache-control', 'max-age=0']];
+  const isConditional = mode === 'default' && CONDITIONS.some((name) => request.headers.has(name));
+  const bypasses = mode === 'no-store' || mode === 'reload' || isConditional;
+  return bypasses ? Object.entries({ pragma: 'no-cache', 'cache-control': 'no-cache' }) : [];
+}
+
 /** Node says only "fetch failed", and leaves the rest to `cause`. What the host refused is said outright. */
 function errorOf({ code, error: message, isRefusal }: HttpFailure): Error {
   const cause = coded(Error, code, message);
@@ -36,7 +47,11 @@ async function exchange(input: unknown, init: RequestInit | undefined): Promise<
   const { result, cancel } = http.send({
     method,
     url,
-    headers: [...toWire(headers), ...DEFAULT_HEADERS.filter(([name]) => !headers.has(name))],
+    headers: [
+      ...toWire(headers),
+      ...[...DEFAULT_HEADERS, ...cacheHeaders(request)].filter(([name]) => !headers.has(name)),
+    ],
+    isLocationUtf8: true,
     body: consume(request)?.toString('base64'),
     maxRedirects: redirect === 'follow' ? undefined : 0,
   });

@@ -7,7 +7,7 @@ import type { Signal } from './on-abort';
 
 declare const native: Loader;
 
-/** What only a browser acts on. It can be read back, as on Node. */
+/** What means little outside a browser. It can be read back, as on Node. */
 const BROWSER_DEFAULTS = { cache: 'default', credentials: 'same-origin', mode: 'cors', keepalive: false };
 
 export interface RequestInit extends Partial<typeof BROWSER_DEFAULTS> {

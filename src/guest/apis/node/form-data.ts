@@ -111,5 +111,9 @@ for (const name of ['submit', 'pipe']) {
   });
 }
 
+// The package's can be called without `new`.
+const CallableForm = new Proxy(FormData, { apply: () => new FormData() });
+FormData.prototype.constructor = CallableForm;
+
 export type PackageForm = FormData;
-export default FormData;
+export default CallableForm;

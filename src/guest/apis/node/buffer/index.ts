@@ -60,6 +60,10 @@ addErrorCodes(
   Object.keys(Buffer.prototype).filter((name) => /^(?:read|write)./.test(name)),
 );
 
+for (const name of ['readBigUInt64BE', 'readBigUInt64LE', 'writeBigUInt64BE', 'writeBigUInt64LE']) {
+  Reflect.set(Buffer.prototype, name.replace('UInt', 'Uint'), Reflect.get(Buffer.prototype, name));
+}
+
 const { from: slowFrom, alloc: slowAlloc } = Buffer;
 
 function from(value: unknown, encodingOrOffset?: unknown, length?: number): Bytes {

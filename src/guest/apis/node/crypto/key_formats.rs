@@ -47,8 +47,11 @@ pub fn read(args: Args) -> Js {
     let der = args[1].to_bytes()?;
     key_or_undefined(match args[0].to_utf8()?.as_str() {
         "pkcs8" => from_pkcs8(&der).map(Key::from),
-        "sec1" => from_sec1(&der).map(Key::from),
-        "pkcs1-private" => rsa::PrivateKey::from_pkcs1_der(&der).ok().map(|key| Private::Rsa(key).into()),
+        // As on Node, PKCS #8 passes under these labels too. People put their own header around a stored key.
+        "sec1" => from_sec1(&der).or_else(|| from_pkcs8(&der)).map(Key::from),
+        "pkcs1-private" => {
+            rsa::PrivateKey::from_pkcs1_der(&der).ok().map(Private::Rsa).or_else(|| from_pkcs8(&der)).map(Key::from)
+        }
         "pkcs1-public" => rsa::PublicKey::from_pkcs1_der(&der).ok().map(|key| Public::Rsa(key).into()),
         "certificate" => from_certificate(&der).map(Key::from),
         _ => from_spki(&der).map(Key::from),
