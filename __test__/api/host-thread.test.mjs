@@ -115,6 +115,14 @@ test.each(['é', 'я', '\ud83d'])('strings that are made in pieces arrive whole,
   expect(seen.join() === texts(mark).join()).toBe(true);
 });
 
+test.each(['value', 'json'])('long strings that the host has dropped are freed, with outputAs %s', async (outputAs) => {
+  const script = `const sandbox = api.createSandbox({ isolation: '${isolation}' });
+    const request = { code: 'function run() { return "x".repeat(1e7) }', outputAs: '${outputAs}' };
+    for (let count = 0; count < 100; count++) api.unwrap(await sandbox.executeCodeNode(request));
+    console.log(process.memoryUsage.rss() < 7e8)`;
+  expect(await backend(script)).toMatchObject({ status: 0, stdout: 'true\n' });
+});
+
 test('large calls start in order, and before the run is settled', async () => {
   const seen = [];
   const hostFunctions = { note: (name) => void seen.push(name) };

@@ -55,15 +55,21 @@ type CreateExternal<U> = unsafe extern "C" fn(
 /// # Safety
 /// `env` is live, and `name` is Node's function that makes an external string of `U`s.
 unsafe fn hand_over<U>(env: sys::napi_env, name: &CStr, units: Vec<U>) -> Result<sys::napi_value> {
-    unsafe extern "C" fn free<U>(_: sys::napi_env, _: *mut c_void, owner: *mut c_void) {
+    unsafe extern "C" fn free<U>(env: sys::napi_env, _: *mut c_void, owner: *mut c_void) {
         // SAFETY: this is the box made below, and Node finalizes a string once.
-        drop(unsafe { Box::from_raw(owner.cast::<Vec<U>>()) });
+        let units = unsafe { Box::from_raw(owner.cast::<Vec<U>>()) };
+        if !env.is_null() {
+            // SAFETY: Node passes null once the environment is gone, and a finalizer may call this function.
+            unsafe { sys::napi_adjust_external_memory(env, -(size_of_val(&units[..]) as i64), &mut 0) };
+        }
     }
     let mut string = null_mut();
     let mut was_copied = false;
     // SAFETY: the caller vouches for the signature. The units stay where they are until Node calls `free`.
     unsafe {
         let create = function::<CreateExternal<U>>(name)?;
+        // Unless V8 is told, dropped strings of any size never bring on a collection.
+        check_status!(sys::napi_adjust_external_memory(env, size_of_val(&units[..]) as i64, &mut 0))?;
         let owner = Box::into_raw(Box::new(units));
         let start = (*owner).as_mut_ptr();
         let len = (*owner).len();
