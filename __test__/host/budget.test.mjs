@@ -31,6 +31,21 @@ test('later runs also wait for results that are held up behind a slow host funct
   expect(await printedBy(script)).toBe('ok');
 });
 
+test('large outputs that are still being read hold later runs back, and none is lost', async () => {
+  const script = `const text = 'await host.done(); return Array(2000).fill(Array(100).fill({ id: 1, name: "a".repeat(36) }))';
+    const kindOf = async () => (await run(text, { totalMemoryMb: 128, hostFunctions: { done() {} } })).error?.kind ?? 'ok';
+    console.log([...new Set(await Promise.all(Array.from({ length: 30 }, kindOf)))].join())`;
+  expect(await printedBy(script)).toBe('ok');
+});
+
+test('when waiting requests leave no room to run, some are refused and the others succeed', async () => {
+  const script = `const options = { inputs: 'x'.repeat(2 ** 21), totalMemoryMb: 256 };
+    const results = await Promise.all(Array.from({ length: 110 }, () => run('return new Uint8Array(39 << 20).length', options)));
+    const failures = new Set(results.flatMap(({ error }) => error?.message ?? []));
+    console.log(results.filter(({ ok }) => ok).length >= 55, [...failures].map((message) => /totalMemoryMb/.test(message)))`;
+  expect(await printedBy(script)).toBe('true [ true ]');
+});
+
 test('a deep stack is not kept while its run waits, however its frames lie', async () => {
   const script = `${pause}
     const deep = 'const f = (n) => n && 1 + f(n - 1); (function () { if (inputs.never) f(' + '0,'.repeat(30000) + '); f(12000) })(); await host.pause(1000)';

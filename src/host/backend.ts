@@ -1,5 +1,6 @@
 // What the one execution path needs from wherever runs execute: this process's threads, or child processes.
 import type { Census, Details, ReportedError, RunStats, Service } from './addon';
+import type { Tally } from './held-bytes';
 import type { Limits } from './types';
 
 export interface Job {
@@ -19,6 +20,8 @@ export interface Ending {
   output: string | Uint8Array;
   stats: RunStats;
   details: Details | null;
+  /** Counts the output while it waits to be read. Without this the host layer does, and refuses what passes the budget. */
+  unread?: Pick<Tally, 'tryToAdd' | 'remove'>;
   /** For an ending that is not trusted: deals with whoever sent it, and gives the run's error. */
   onMalformed?: (reason: string) => ReportedError;
 }

@@ -16,8 +16,8 @@ export interface Settlement {
   stats: RunStats;
 }
 
-/** The packed outputs that are waiting for their turn to be read. */
-const unread = new Tally();
+/** The packed outputs from children that are waiting for their turn to be read. */
+const unreadFromChildren = new Tally();
 
 export function codeNodeError({ kind, message, ...details }: ReportedError): CodeNodeError {
   return { code: 'CODE_EXECUTION_FAILED', kind, message, retryable: kind === 'overloaded', ...details };
@@ -35,7 +35,8 @@ class Refused extends Error {
   }
 }
 
-function* readOutput(packed: Uint8Array, limits: Limits): Steps<unknown> {
+function* readOutput({ output, unread = unreadFromChildren }: Ending, limits: Limits): Steps<unknown> {
+  const packed = output as Uint8Array;
   const { memoryLimitMb } = limits;
   let heapBytes = 0;
   const reserve = (bytes: number): number => {
@@ -52,7 +53,7 @@ function* readOutput(packed: Uint8Array, limits: Limits): Steps<unknown> {
     if (values.length !== 1) throw new Malformed('an output that is not one value');
     return values[0];
   } finally {
-    unread.remove(waitingBytes);
+    if (waitingBytes > 0) unread.remove(waitingBytes);
   }
 }
 
@@ -72,12 +73,12 @@ export function settlementOf({ output, stats, details }: Ending, outputsJson: bo
 }
 
 /** Adds the output, or the error that it leads to. */
-export function* addPackedOutput(settlement: Settlement, { output, onMalformed }: Ending, limits: Limits): Steps {
+export function* addPackedOutput(settlement: Settlement, ending: Ending, limits: Limits): Steps {
   try {
-    settlement.output = yield* readOutput(output as Uint8Array, limits);
+    settlement.output = yield* readOutput(ending, limits);
   } catch (thrown) {
     const message = messageOf(thrown);
-    const error = thrown instanceof Refused ? thrown.error : onMalformed?.(message);
+    const error = thrown instanceof Refused ? thrown.error : ending.onMalformed?.(message);
     settlement.error = codeNodeError(
       error ?? { kind: 'internal', message: `The result could not be read: ${message}` },
     );

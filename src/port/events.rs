@@ -45,6 +45,12 @@ impl Port {
         }
         Ok(if count == 0 { Collected::Nothing } else { Collected::All })
     }
+
+    /// Counts the outputs that the host layer is still reading against the budget, so that later runs wait for them.
+    #[napi(catch_unwind)]
+    pub fn set_unread_bytes(&self, bytes: f64) {
+        self.mailbox.unread.set(bytes as usize);
+    }
 }
 
 impl Port {

@@ -79,6 +79,7 @@ impl Port {
         env.add_env_cleanup_hook(mailboxes.clone(), move |mailboxes| {
             lock(&PORTS).retain(|(other, _)| *other != id);
             scheduler.abort_all(&mailboxes);
+            mailboxes.own.unread.set(0);
         })?;
         let mailbox = mailboxes.own.clone();
         Self::reading(mailbox, mailboxes, id, listeners, default_budget(usable_memory) as usize)

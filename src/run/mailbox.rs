@@ -78,6 +78,8 @@ pub struct Mailbox {
     has_events: Flag,
     /// How many events were posted, and have yet to be handed to the host layer.
     undelivered: AtomicUsize,
+    /// The outputs that the host layer has been handed, and is still reading.
+    pub unread: Charge,
 }
 
 /// A JavaScript thread's mailbox, and that of the Intl thread that serves its runs.
@@ -115,9 +117,9 @@ impl Mailbox {
         self.has_events.is_raised()
     }
 
-    /// Unlike `has_events`, this counts those that were taken, since they hold their memory until they are delivered.
-    pub fn has_undelivered(&self) -> bool {
-        self.undelivered.load(Ordering::Acquire) > 0
+    /// Whether any event holds memory that the thread has yet to free, which it does once it has read all of it.
+    pub fn is_behind(&self) -> bool {
+        self.undelivered.load(Ordering::Acquire) > 0 || self.unread.bytes() > 0
     }
 
     /// For an event that was taken, once it has been dropped.

@@ -50,7 +50,11 @@ impl Ticket {
 
     /// Whether the thread that submitted it has events to collect.
     pub fn is_host_behind(&self) -> bool {
-        self.run.link.mailboxes.own.has_undelivered()
+        self.run.link.mailboxes.own.is_behind()
+    }
+
+    pub fn request_bytes(&self) -> usize {
+        self.request_charge.bytes()
     }
 
     /// Counts the request against the budget, if it fits.

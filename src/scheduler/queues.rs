@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::admission::Admission;
 use super::clock::Phase;
 use super::pool::{Pool, PooledSlot};
-use super::shortage::Shortage;
+use super::shortage::{Shortage, refuse_excess_requests};
 use super::task::{SHORT, SLICE, Task};
 
 /// Once the oldest new run has waited this long, every other one is taken from the newest end, so a flood delays a
@@ -239,7 +239,11 @@ impl Queues {
             }
         }
         if let Some(task) = self.shortage.hopeless(self.admission.admitted, was_host_behind, now) {
-            task.ticket.doom(&task.lack_of_memory());
+            let ticket = task.ticket.clone();
+            let failure = task.lack_of_memory();
+            if !refuse_excess_requests(self.tasks(), ticket.budget) {
+                ticket.doom(&failure);
+            }
             self.expire_by(now);
         }
         self.admission.is_memory_short = self.shortage.tasks.len() > 1;

@@ -4,6 +4,7 @@
 //! budget, and the oldest is made the *leader*, which may use the rest. When it ends, the next one leads. If even that
 //! is too little, other runs that have had no effects are put aside. A run is refused only when all of them are stuck.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -124,4 +125,22 @@ impl Shortage {
         }
         Some(task)
     }
+}
+
+/// For a standstill. If the requests that wait take over half of the budget, refusing one run would free too little. So
+/// this refuses the largest, and of equal ones the youngest, until they take no more. Tells whether there were any.
+pub fn refuse_excess_requests<'a>(tasks: impl Iterator<Item = &'a Task>, budget: usize) -> bool {
+    let may_refuse = |task: &&Task| !task.is_leader && !task.ticket.has_had_effects() && task.ticket.budget <= budget;
+    let mut tickets: Vec<_> = tasks.filter(may_refuse).map(|task| &task.ticket).collect();
+    tickets.sort_by_key(|ticket| Reverse((ticket.request_bytes(), ticket.id)));
+    let mut total: usize = tickets.iter().map(|ticket| ticket.request_bytes()).sum();
+    let has_excess = total > budget / 2;
+    for ticket in tickets {
+        if total <= budget / 2 {
+            break;
+        }
+        total -= ticket.request_bytes();
+        ticket.doom(&ticket.over_budget());
+    }
+    has_excess
 }

@@ -1,7 +1,7 @@
 // This JavaScript thread's one port to the scheduler.
 import { performance } from 'node:perf_hooks';
 import { Collected, type Extras, JsonEncoding, type Port, type SandboxState } from '../addon';
-import { isWide, type Job, type Listener, type Reply } from '../backend';
+import { type Ending, isWide, type Job, type Listener, type Reply } from '../backend';
 import { IntlThread } from '../intl/thread';
 import { addon } from '../native';
 import { afterTurn, KeepAlive } from '../timers';
@@ -37,6 +37,15 @@ export class Connection {
   #isPollScheduled = false;
   #pollUntil = 0;
   #lastCpuMs = 0;
+  #unreadBytes = 0;
+  /** The scheduler holds later runs back for these, so none has to be refused. */
+  readonly #unread: Ending['unread'] = {
+    tryToAdd: (bytes) => {
+      this.port.setUnreadBytes((this.#unreadBytes += bytes));
+      return true;
+    },
+    remove: (bytes) => this.port.setUnreadBytes((this.#unreadBytes -= bytes)),
+  };
 
   /** With `reportsAdmission`, each listener is told when its run has been admitted. */
   constructor(usableMemory: number, { reportsAdmission = false } = {}) {
@@ -48,7 +57,7 @@ export class Connection {
           const listener = listeners.get(run);
           listeners.delete(run);
           this.#lastCpuMs = stats.cpuMs;
-          listener?.ended({ output, stats, details });
+          listener?.ended({ output, stats, details, unread: this.#unread });
         },
         called: (run, call, service, payload) => listeners.get(run)?.called(call, service, payload),
         admitted: reportsAdmission ? (run) => listeners.get(run)?.admitted?.() : undefined,
