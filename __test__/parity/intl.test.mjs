@@ -14,13 +14,13 @@ const NUMBER_OPTIONS = {
   style: ['decimal', 'percent', 'currency', 'currency', 'unit'],
   currencyDisplay: ['symbol', 'narrowSymbol', 'code', 'name'],
   currencySign: ['accounting'],
+  signDisplay: ['auto', 'always', 'exceptZero', 'negative', 'never'],
   minimumFractionDigits: [0, 1, 2, 5],
   maximumFractionDigits: [0, 2, 3, 20],
   useGrouping: [false, true, 'min2', 'always', 0],
 };
 const RARE_NUMBER_OPTIONS = {
   notation: ['compact', 'scientific'],
-  signDisplay: ['always', 'exceptZero'],
   maximumSignificantDigits: [1, 3, 99],
   minimumIntegerDigits: [3],
   roundingMode: ['floor', 'halfEven'],
@@ -34,6 +34,7 @@ test('numbers, over locales and options', () => {
     const values = numbers.map(Number);
     return [
       values.map(formatter.format),
+      numbers.flatMap((text) => [text, text.slice(0, 9)]).map(formatter.format),
       values[0].toLocaleString(tag, options),
       formatter.formatToParts(values[1]),
       formatter.resolvedOptions(),

@@ -1,4 +1,4 @@
-// Reads a formatter's pattern off its output, for src/guest/intl/number_pattern.rs to write numbers without asking.
+// Reads a formatter's pattern off its output, for src/guest/builtins/intl/number_pattern.rs to write numbers itself.
 
 /** The resolved options under which a number's text depends on nothing but the pattern. */
 const PLAIN: Record<string, unknown[]> = {
@@ -6,7 +6,6 @@ const PLAIN: Record<string, unknown[]> = {
   notation: ['standard'],
   style: ['decimal', 'percent', 'currency'],
   currencyDisplay: [undefined, 'symbol', 'narrowSymbol', 'code'],
-  signDisplay: ['auto'],
   minimumIntegerDigits: [1],
   maximumSignificantDigits: [undefined],
   roundingMode: ['halfExpand'],
@@ -36,6 +35,8 @@ export function numberPattern(formatter: Intl.NumberFormat): object | undefined 
   return {
     positive: affixes(sample),
     negative: affixes(-sample),
+    zero: affixes(0),
+    negativeZero: affixes(-0),
     group: textsOf(sample, 'group')[0] ?? '',
     decimal: textsOf(sample, 'decimal')[0] ?? '',
     groupSizes: [groups.at(-1), groups.at(-2) ?? 1],

@@ -11,7 +11,7 @@ use super::date_pattern::DatePattern;
 use super::number_pattern::NumberPattern;
 use super::{helper, options};
 use crate::engine::{self, ErrorType, Js, JsString, Type, Value, throw};
-use crate::text::Text;
+use crate::text::{Str, Text};
 
 /// The parts of the helper's description that matter here.
 #[derive(Default, Deserialize)]
@@ -69,13 +69,13 @@ impl Formatter {
     }
 
     pub fn call(&self, method: &str, arguments: &[Value]) -> Js {
-        helper::value_of(&helper::ask(helper::question(self.spec.as_str(), method, arguments)?.as_str())?)
+        helper::value_of(&helper::ask_once_in_run(helper::question(self.spec.as_str(), method, arguments)?.as_str())?)
     }
 
     pub fn format_number(&self, value: &Value) -> Js {
         let value = value.to_primitive(engine::Hint::Number)?;
-        // A string is formatted with all of its digits, so it must not become a number.
-        if matches!(value.type_of(), Type::String | Type::BigInt) {
+        // A string is formatted with all of its digits, so it may become a number only if that keeps them.
+        if matches!(value.type_of(), Type::String | Type::BigInt) && !is_short_decimal(&value) {
             return self.call("format", &[value]);
         }
         match (value.to_number()?, &self.pattern) {
@@ -117,6 +117,12 @@ impl Formatter {
             None => self.call("compare", &[left.into(), right.into()]),
         }
     }
+}
+
+/// A number holds any 15 digits.
+fn is_short_decimal(value: &Value) -> bool {
+    let Some(Str::Latin1(bytes)) = value.as_string().map(|text| text.units()) else { return false };
+    bytes.len() <= 15 && bytes.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-'))
 }
 
 /// The formatter of the last call that had no options, so a loop of such calls builds no spec.

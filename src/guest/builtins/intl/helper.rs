@@ -1,11 +1,13 @@
 //! Questions to the host's Intl thread. One is `spec \n method \n arguments`, and its answer is JSON.
 
+use std::cell::RefCell;
 use std::num::NonZero;
 
 use lru::LruCache;
+use rustc_hash::FxHashMap;
 
 use crate::boundary::{self, Style};
-use crate::engine::{ErrorType, Js, Thrown, Type, Value, throw};
+use crate::engine::{self, ErrorType, Js, Thrown, Type, Value, throw};
 use crate::guest::builtins::json;
 use crate::limits::{KIB, MAX_INTL_REQUEST};
 use crate::run::{ReplyStatus, Service, with_run};
@@ -79,6 +81,29 @@ pub fn ask_once(question: Str) -> Js<Text> {
     let answer = ask(question)?;
     if key.len() + answer.len() < 16 * KIB {
         remembered().with(|answers| drop(answers.put(str::to_owned(&key), answer.clone())));
+    }
+    Ok(answer)
+}
+
+/// Records repeat their values, such as a count or a country. These answers are the run's data, so no other run sees them.
+pub fn ask_once_in_run(question: Str) -> Js<Text> {
+    #[derive(Default)]
+    struct Answers(RefCell<FxHashMap<Vec<u16>, Text>>);
+    const MAX_ANSWERS: usize = 1024;
+    const MAX_UNITS: usize = 512;
+
+    let answers = &engine::session_local::<Answers>().0;
+    let key: Vec<u16> = question.units().collect();
+    if let Some(answer) = answers.borrow().get(&key) {
+        return Ok(answer.clone());
+    }
+    let answer = ask(question)?;
+    let mut answers = answers.borrow_mut();
+    if answers.len() == MAX_ANSWERS {
+        answers.clear();
+    }
+    if key.len() + answer.len() <= MAX_UNITS {
+        answers.insert(key, answer.clone());
     }
     Ok(answer)
 }

@@ -8,6 +8,9 @@ pub struct NumberPattern {
     /// What stands before and after the digits.
     positive: [String; 2],
     negative: [String; 2],
+    /// For what rounds to zero, which `signDisplay` can treat differently.
+    zero: [String; 2],
+    negative_zero: [String; 2],
     group: String,
     decimal: String,
     /// The size of the last group, and of each before it.
@@ -27,7 +30,12 @@ impl NumberPattern {
         let (whole, fraction) = digits.split_at(whole_len);
         let needed = fraction.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1);
         let fraction = &fraction[..needed.max(self.min_fraction_digits).min(fraction.len())];
-        let [before, after] = if number.is_sign_negative() { &self.negative } else { &self.positive };
+        let [before, after] = match (number.is_sign_negative(), digits.iter().all(|&digit| digit == b'0')) {
+            (false, false) => &self.positive,
+            (true, false) => &self.negative,
+            (false, true) => &self.zero,
+            (true, true) => &self.negative_zero,
+        };
         let [last_size, size] = self.group_sizes;
         let mut text = String::with_capacity(32) + before;
         for (index, &digit) in whole.iter().enumerate() {
