@@ -33,6 +33,8 @@ const START = [
   () => `(class Rows extends Array { constructor(length) { super(length) } }).of(${values(6)})`,
   () => '/(a)(b)?(c)/.exec("ac")',
   () => '[1, , 3, , ]',
+  () => `Object.assign([${values(8)}], { columns: ['id'] })`,
+  () => `Object.assign(new Array(12), { 2: null, 3: false, 5: NaN, 6: ${value()}, 8: undefined })`,
 ];
 
 const callback = () => {

@@ -245,6 +245,20 @@ describe('compiling changes nothing that a guest or the host can see', () => {
     for (let round = 0; round < 3; round++) expect(await output(`${text} return 1`, { memoryLimitMb: 24 })).toBe(1);
   });
 
+  test('destructuring sees a `return` or a `next` that is added to iterators later', async () => {
+    const { value } = await expectSameAsInterpreted(`
+      const first = ([a]) => a;
+      const prototype = Object.getPrototypeOf([].values());
+      let closed = 0, sum = 0;
+      for (let i = 0; i < 30000; i++) {
+        if (i === 20000) Object.getPrototypeOf(prototype).return = () => (closed++, {});
+        if (i === 25000) prototype.next = () => ({ value: 0 });
+        sum += first([1, 2]);
+      }
+      return [closed, sum];`);
+    expect(value).toEqual([10_000, 25_000]);
+  });
+
   test('two programs that differ only in names and constants', async () => {
     const program = (key, step) => `let sum = 0; const o = { a: 1, b: 2 };
       for (let i = 0; i < 50000; i++) sum += o.${key} * ${step}; return sum`;

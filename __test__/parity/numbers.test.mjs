@@ -13,6 +13,12 @@ test('a number is read from a long text as from a short one', async () => {
   await expectSameAsV8(read, times(5000, text));
 });
 
+test('a short decimal is read to the last digit', () => {
+  const text = () => random.list(18, () => random.pick([...'001234567899.'])).join('');
+  const texts = times(20_000, () => random.pick(['', '', '-']) + text());
+  return expectSameAsV8((source) => [String(+source), String(1 / source), Number.isInteger(+source)], texts);
+});
+
 // Each would copy a hundred gigabytes if a call copied its text.
 test.each([
   ['isNaN(rest)', 'word '],

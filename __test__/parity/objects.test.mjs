@@ -180,6 +180,22 @@ test('integer keys are listed in order', () => {
   return expectSameAsV8((keys) => Object.keys(Object.fromEntries(keys.map((each) => [each, 0]))), lists);
 });
 
+test('an object with indexes and names is listed in order, however it was filled', () => {
+  const keys = ['0', '1', '7', '20', '2147483648', '4294967294', '4294967295', '-1', '01', 'a', 'b'];
+  const list = ([added, deleted]) => {
+    const object = {};
+    for (const each of added) object[each] = each + '!';
+    delete object[deleted];
+    return [Object.keys(object), Object.values(object), Object.entries(object)];
+  };
+  const inOrder = () => keys.filter(() => random.int(2));
+  const anyOrder = () => random.list(5, () => random.pick(keys));
+  return expectSameAsV8(
+    list,
+    times(600, (turn) => [turn % 2 ? inOrder() : anyOrder(), random.pick(keys)]),
+  );
+});
+
 test('Object.prototype.toString names each class, however often it is asked', () =>
   expectSameAsV8(
     (tag) => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::limits::{KIB, MIB};
 
 /// A larger function is left to the interpreter. Its frame is counted in values.
-pub const MAX_BYTECODE: usize = 24 * KIB;
+pub const MAX_BYTECODE: usize = 96 * KIB;
 pub const MAX_FRAME: usize = 512;
 /// The work of translating one function, in all its passes.
 pub const MAX_TRANSLATION_STEPS: usize = 4_000_000;

@@ -182,6 +182,27 @@ static inline int64_t engine_skip_unequal(const JSValue *values, int64_t start, 
         while (i < count && JS_VALUE_GET_TAG(values[i]) == JS_TAG_STRING &&
                !js_string_eq(JS_VALUE_GET_STRING(values[i]), text))
             i++;
+    } else if (JS_IsUndefined(wanted) || JS_IsNull(wanted) || JS_IsBool(wanted)) {
+        while (i < count && JS_VALUE_GET_TAG(values[i]) != JS_VALUE_GET_TAG(wanted))
+            i++;
     }
     return i;
+}
+
+/* For a search of an array with holes: the index, from `start` on, before which nothing equals `wanted`. */
+static int64_t engine_skip_in_row(JSContext *ctx, JSValueConst receiver, int64_t start, int64_t length,
+                                  JSValueConst wanted)
+{
+    JSObject *array = object_of_class(receiver, JS_CLASS_ARRAY);
+    if (!array || array->shape != ctx->array_shape || !inherits_no_elements(ctx) || JS_IsUndefined(wanted))
+        return start;
+    Row *row = row_of(array);
+    if (!row)
+        return array->fast_array && start >= array->u.array.count ? length : start;
+    int64_t end = min_int64(row->end, length);
+    for (int64_t i = start; (i = engine_skip_unequal(row->values, i, end, wanted)) < end; i++) {
+        if (element_in(row, i) && js_strict_eq2(ctx, wanted, row->values[i], JS_EQ_SAME_VALUE_ZERO))
+            return i;
+    }
+    return length;
 }

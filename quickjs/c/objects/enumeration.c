@@ -2,13 +2,36 @@
 
 static inline JSValue name_of(JSContext *ctx, JSAtom atom)
 {
+    if (unlikely(__JS_AtomIsTaggedInt(atom)))
+        return JS_AtomToString(ctx, atom);
     return js_dup(JS_MKPTR(JS_TAG_STRING, ctx->rt->atom_array[atom]));
+}
+
+/* Whether the shape has its keys in the order that a guest sees: any indexes ascending, and then the names. */
+static bool is_in_listing_order(JSContext *ctx, JSShape *shape)
+{
+    if (has_only_names(shape) || shape->has_symbol_keys)
+        return !shape->has_symbol_keys;
+    JSShapeProperty *properties = get_shape_prop(shape);
+    int64_t least_index = 0;
+    for (int i = 0; i < shape->prop_count; i++) {
+        uint32_t index;
+        if (properties[i].atom == JS_ATOM_NULL)
+            continue;
+        if (!JS_AtomIsArrayIndex(ctx, &index, properties[i].atom))
+            least_index = INT64_MAX;
+        else if (index < least_index)
+            return false;
+        else
+            least_index = index;
+    }
+    return true;
 }
 
 static bool engine_list_properties(JSContext *ctx, JSValueConst value, JSIteratorKindEnum kind, JSValue *result)
 {
     JSObject *p = object_of_class(value, JS_CLASS_OBJECT);
-    if (!p || !has_only_names(p->shape) || (kind != JS_ITERATOR_KIND_KEY && !has_only_data(p)))
+    if (!p || !is_in_listing_order(ctx, p->shape) || (kind != JS_ITERATOR_KIND_KEY && !has_only_data(p)))
         return false;
     JSShape *shape = p->shape;
     JSObject *list = new_array_with_room(ctx, shape->prop_count - shape->deleted_prop_count);

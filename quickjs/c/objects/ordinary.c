@@ -29,11 +29,16 @@ static inline JSObject *dense_array(JSValueConst value)
     return JS_VALUE_GET_TAG(length) == JS_TAG_INT && JS_VALUE_GET_INT(length) == array->u.array.count ? array : NULL;
 }
 
-/* A dense array of no subclass, with no properties but `length`, or NULL. */
+/* A dense array of no subclass, with no property of its own that a built-in would look up; or NULL. */
 static inline JSObject *plain_array(JSContext *ctx, JSValueConst value)
 {
     JSObject *array = dense_array(value);
-    return array && array->shape == ctx->array_shape ? array : NULL;
+    if (!array || likely(array->shape == ctx->array_shape))
+        return array;
+    bool is_plain = array->shape->proto == ctx->array_shape->proto && !array->shape->has_symbol_keys &&
+                    (get_shape_prop(array->shape)->flags & JS_PROP_WRITABLE) &&
+                    !find_own_property1(array, JS_ATOM_constructor);
+    return is_plain ? array : NULL;
 }
 
 /* Whether a new index of an array with the plain shape can be written without meeting a setter or a refusal. */

@@ -50,3 +50,34 @@ static const char *engine_number_text(JSContext *ctx, size_t *length, JSValueCon
     JS_FreeValue(ctx, part);
     return bytes;
 }
+
+/* Up to here the digits are exact as an integer, and so is the power of ten, so one division rounds correctly. */
+#define EXACT_DIGITS_MAX 15
+
+/* Reads text such as an id or a price: digits, with perhaps a minus and a point. Tells whether it was that. */
+static inline bool engine_plain_number(JSValueConst value, JSValue *number)
+{
+    JSString *text = JS_VALUE_GET_STRING(value);
+    if (text->is_wide_char || text->len == 0 || text->len > EXACT_DIGITS_MAX)
+        return false;
+    const uint8_t *bytes = str8(text);
+    bool is_negative = bytes[0] == '-';
+    int64_t digits = 0;
+    /* Zero until the point. */
+    int64_t scale = 0;
+    for (uint32_t i = is_negative; i < text->len; i++) {
+        if (is_digit(bytes[i])) {
+            digits = digits * 10 + (bytes[i] - '0');
+            scale *= 10;
+        } else if (bytes[i] == '.' && scale == 0) {
+            scale = 1;
+        } else {
+            return false;
+        }
+    }
+    if (!is_digit(bytes[text->len - 1]))
+        return false;
+    double magnitude = scale ? (double)digits / scale : digits;
+    *number = js_number(is_negative ? -magnitude : magnitude);
+    return true;
+}
