@@ -117,7 +117,10 @@ test("sort keeps the standard's behaviour", () =>
     '[[].sort, [].toSorted, Uint8Array.prototype.sort, /a/.exec, JSON.parse, JSON.stringify, Math.hypot, Promise.any, (1).toString, "".localeCompare].map((f) => [f.name, f.length, "prototype" in f])',
   ]));
 
-test("Math has V8's last digits", () => {
+// On arm64 V8 itself rounds differently, and we give its answers on x64 everywhere.
+const onX64 = test.runIf(process.arch === 'x64');
+
+onX64("Math has V8's last digits", () => {
   // Before Node 24, V8 had a pow of its own.
   const names =
     `acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp expm1 hypot log log10 log1p log2 sin sinh sqrt tan tanh${nodeMajor >= 24 ? ' pow' : ''}`.split(
@@ -156,7 +159,7 @@ test.runIf(nodeMajor >= 24 && process.platform === 'linux')('squares and roots b
   ),
 );
 
-test('parseInt rounds alike in every radix', () => {
+onX64('parseInt rounds alike in every radix', () => {
   const text = () =>
     random.pick(['', ' -', '+00', '0x']) +
     random.list(40, () => random.int(random.pick([3, 3, 36])).toString(36)).join('');

@@ -1,7 +1,7 @@
 // The smaller modules, against Node's.
 import { test } from 'vitest';
 import { expectSameAsNode, expectSameExpressions, expectSameResults } from '../support/modules.mjs';
-import { seeded, times } from '../support/oracle.mjs';
+import { nodeMajor, seeded, times } from '../support/oracle.mjs';
 
 const random = seeded(7);
 const textOf = (length, pieces) => random.list(length, () => random.pick(pieces)).join('');
@@ -154,7 +154,9 @@ test('util', () =>
     'util.inspect({ [util.inspect.custom]: () => "mine" })',
     'util.inspect(new RangeError("wrong")).split("\\n")[0]',
     'values().map((left) => values().map((right) => +util.isDeepStrictEqual(left, right)).join(""))',
-    '[[new Error("a"), new Error("a")], [new Error("a"), new Error("b")], [new URL("a:b"), new URL("a:c")]].map((pair) => util.isDeepStrictEqual(...pair))',
+    '[[new Error("a"), new Error("a")], [new Error("a"), new Error("b")]].map((pair) => util.isDeepStrictEqual(...pair))',
+    // Some releases of Node 20 take any two URLs for equal.
+    ...(nodeMajor >= 24 ? ['util.isDeepStrictEqual(new URL("a:b"), new URL("a:c"))'] : []),
     `['Date', 'RegExp', 'Map', 'Set', 'Promise', 'Proxy', 'TypedArray', 'Uint8Array', 'BoxedPrimitive', 'NativeError', 'AsyncFunction', 'GeneratorObject', 'MapIterator', 'AnyArrayBuffer'].map((name) =>
       [...values(), Promise.resolve(), new Proxy({}, {}), new Error(), (function* () {})(), new Map().keys(), new ArrayBuffer(1)].map((value) => +require('util/types')['is' + name](value)).join(''))`,
     'util.promisify(function (a, done) { done(null, a + this.b) }).call({ b: 1 }, 2)',
