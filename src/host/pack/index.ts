@@ -1,5 +1,6 @@
 // Packs a value for the addon, by the rules of JSON.stringify. It is several times faster than that, since it writes each
 // sequence of keys once, escapes nothing and leaves numbers as they are.
+import { keepHiddenClassesOf } from '../hidden-classes';
 import type { Steps } from '../steps';
 import { converted, Packer } from './packer';
 import { OverLimit, Tape } from './tape';
@@ -10,6 +11,8 @@ export { OverLimit };
 const MAX_KEPT_WORDS = 2 ** 20;
 /** What one step packs. */
 const STEP_WORDS = 16 * 1024;
+
+keepHiddenClassesOf(new Packer(new Tape(), 0));
 
 /** Absent while in use, since a getter or a `toJSON` may start another run. */
 let idleTape: Tape | WeakRef<Tape> | undefined;

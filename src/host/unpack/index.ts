@@ -1,5 +1,6 @@
 // Makes values from what src/boundary/packed has written, in steps. It is several times faster than JSON.parse.
 // The bytes may come from a child process that is not trusted, so they are checked and weighed before anything is made.
+import { keepHiddenClassesOf } from '../hidden-classes';
 import type { Steps } from '../steps';
 import { Builder } from './builder';
 import { Source } from './source';
@@ -11,6 +12,9 @@ export { Malformed } from './source';
 /** How many bytes a step reads. Checking them is much quicker than making their values. */
 const SURVEY_STEP = 256 * 1024;
 const BUILD_STEP = 16 * 1024;
+
+const NOTHING = new Source(new Uint8Array());
+keepHiddenClassesOf(new Survey(NOTHING), new Builder(NOTHING, []));
 
 /**
  * Gives each value that was packed. `reserve` is told of every part of what they will take in the heap, in bytes, before
