@@ -5,8 +5,6 @@
 
 use std::cell::Cell;
 
-use oxc::syntax::identifier::is_identifier_part;
-
 use crate::engine::{self, Js, Thrown};
 use crate::guest::{self, libraries};
 use crate::run::{Boot, Fingerprint, Run};
@@ -49,7 +47,7 @@ pub fn insist_on_image(run: &Run) {
     }
     let program = run.program();
     // Most code names no library, and is spared a second parse unless it runs again.
-    let may_use_any = || run.libraries().iter().any(|library| has_word(&program.source, &library.name));
+    let may_use_any = || run.libraries().iter().any(|library| library.is_mentioned_in(&program.source));
     if program.outer_names.get().is_none() && (program.bytecode.get().is_some() || may_use_any()) {
         program.outer_names.keep(&source::outer_names(&program.source, run.settings().language, run.settings().form));
     }
@@ -78,10 +76,4 @@ pub fn start(run: &Run) -> Js<()> {
 fn finish_jobs(run: &Run, index: usize) -> Js<()> {
     libraries::while_loading(run, index, engine::run_jobs)?;
     engine::first_unhandled_rejection().map_or(Ok(()), |reason| Err(libraries::failed(&run.libraries()[index], reason)))
-}
-
-fn has_word(source: &str, word: &str) -> bool {
-    memchr::memmem::find_iter(source.as_bytes(), word).any(|start| {
-        !source[..start].ends_with(is_identifier_part) && !source[start + word.len()..].starts_with(is_identifier_part)
-    })
 }

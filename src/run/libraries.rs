@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use foldhash::quality::RandomState;
+use memchr::memmem::Finder;
+use oxc::syntax::identifier::is_identifier_part;
 use rustc_hash::FxHashMap;
 
 use super::Settings;
@@ -23,6 +25,8 @@ pub struct Library {
     /// Is never used again, even once the library is gone.
     pub id: u64,
     pub name: String,
+    /// Making one takes longer than searching a short source does.
+    name_finder: Finder<'static>,
     pub source: String,
     pub bytecode: Shared<Bytecode>,
     content_hash: u64,
@@ -54,6 +58,14 @@ fn known() -> &'static Guarded<FxHashMap<u64, Weak<Library>>> {
 }
 
 impl Library {
+    /// Whether its name stands in the text as a word.
+    pub fn is_mentioned_in(&self, source: &str) -> bool {
+        self.name_finder.find_iter(source.as_bytes()).any(|start| {
+            let after = &source[start + self.name.len()..];
+            !source[..start].ends_with(is_identifier_part) && !after.starts_with(is_identifier_part)
+        })
+    }
+
     fn shared(name: String, source: String) -> Arc<Self> {
         let content_hash = hasher().hash_one((&name, &source));
         let earlier = known().lock().get(&content_hash).and_then(Weak::upgrade);
@@ -62,6 +74,7 @@ impl Library {
         }
         let library = Arc::new(Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            name_finder: Finder::new(&name).into_owned(),
             name,
             source,
             bytecode: Shared::new(),
