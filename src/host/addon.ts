@@ -19,8 +19,11 @@ export declare class LongText {
 export declare class Port {
   /** Hands the events that have come to the listeners. Unless the caller will poll again, later ones wake it. */
   collect(willPollAgain: boolean): Collected
-  /** Counts the outputs that the host layer is still reading against the budget, so that later runs wait for them. */
-  setUnreadBytes(bytes: number): void
+  /**
+   * Counts the outputs that the host layer is still reading against the budget, so that later runs wait for them.
+   * `bytes` is negative for one that has been read.
+   */
+  addUnreadBytes(bytes: number): void
   /** Tells that a run is about to be submitted, so that a thread wakes while its request is being prepared. */
   expectRun(): void
   /**

@@ -47,9 +47,11 @@ impl Port {
     }
 
     /// Counts the outputs that the host layer is still reading against the budget, so that later runs wait for them.
+    /// `bytes` is negative for one that has been read.
     #[napi(catch_unwind)]
-    pub fn set_unread_bytes(&self, bytes: f64) {
-        self.mailbox.unread.set(bytes as usize);
+    pub fn add_unread_bytes(&self, bytes: f64) {
+        let unread = &self.mailbox.unread;
+        unread.set(unread.bytes().saturating_add_signed(bytes as isize));
     }
 }
 

@@ -48,7 +48,7 @@ impl Ticket {
         Arc::ptr_eq(&self.run.link.mailboxes, mailboxes)
     }
 
-    /// Whether the thread that submitted it has events to collect.
+    /// Whether the thread that submitted it has events or outputs that it has yet to read.
     pub fn is_host_behind(&self) -> bool {
         self.run.link.mailboxes.own.is_behind()
     }

@@ -11,7 +11,7 @@ static JSValue shallow_copy(JSContext *ctx, JSValueConst value, JSValue **member
         JS_SetObjectData(ctx, date, source->u.object_data);
         return date;
     }
-    if (dense_array(value) && JS_VALUE_GET_OBJ(value)->shape == ctx->array_shape) {
+    if (dense_array(value) && source->shape == ctx->array_shape) {
         JSValue array = engine_array_copying(ctx, source->u.array.count, source->u.array.u.values);
         *members = JS_VALUE_GET_OBJ(array)->u.array.u.values;
         *count = source->u.array.count;

@@ -10,8 +10,10 @@ static inline JSValue name_of(JSContext *ctx, JSAtom atom)
 /* Whether the shape has its keys in the order that a guest sees: any indexes ascending, and then the names. */
 static bool is_in_listing_order(JSContext *ctx, JSShape *shape)
 {
-    if (has_only_names(shape) || shape->has_symbol_keys)
-        return !shape->has_symbol_keys;
+    if (shape->has_symbol_keys)
+        return false;
+    if (!shape->has_index_keys)
+        return true;
     JSShapeProperty *properties = get_shape_prop(shape);
     int64_t least_index = 0;
     for (int i = 0; i < shape->prop_count; i++) {

@@ -53,9 +53,8 @@ async function follow(given: HttpRequest, options: HttpOptions, signal: AbortSig
       const whose = maxRedirects === given.maxRedirects ? '' : ` (maxRedirects is ${hostsMax})`;
       throw new Refusal('ERR_FR_TOO_MANY_REDIRECTS', `Maximum number of redirects exceeded${whose}`);
     }
-    const location = Buffer.from(response.headers.location, 'latin1').toString(
-      given.isLocationUtf8 ? 'utf8' : 'latin1',
-    );
+    const asLatin1 = response.headers.location;
+    const location = given.isLocationUtf8 ? Buffer.from(asLatin1, 'latin1').toString() : asLatin1;
     hop = await nextHop(hop, response.statusCode!, location, options);
   }
 }

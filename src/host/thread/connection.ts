@@ -37,14 +37,13 @@ export class Connection {
   #isPollScheduled = false;
   #pollUntil = 0;
   #lastCpuMs = 0;
-  #unreadBytes = 0;
   /** The scheduler holds later runs back for these, so none has to be refused. */
   readonly #unread: Ending['unread'] = {
     tryToAdd: (bytes) => {
-      this.port.setUnreadBytes((this.#unreadBytes += bytes));
+      this.port.addUnreadBytes(bytes);
       return true;
     },
-    remove: (bytes) => this.port.setUnreadBytes((this.#unreadBytes -= bytes)),
+    remove: (bytes) => this.port.addUnreadBytes(-bytes),
   };
 
   /** With `reportsAdmission`, each listener is told when its run has been admitted. */

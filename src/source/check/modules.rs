@@ -2,8 +2,8 @@
 
 use oxc::ast::AstKind;
 use oxc::ast::ast::{
-    AssignmentExpression, AssignmentTarget, BindingPattern, Expression, ImportDeclaration, ImportDeclarationSpecifier,
-    Program, VariableDeclarator,
+    AssignmentExpression, AssignmentTarget, BindingPattern, Expression, IdentifierReference, ImportDeclaration,
+    ImportDeclarationSpecifier, Program, VariableDeclarator,
 };
 use oxc::ast_visit::Visit;
 use oxc::semantic::{Scoping, SymbolId};
@@ -85,12 +85,13 @@ impl Walk<'_, '_> {
         }
     }
 
+    fn variable_of(&self, id: &IdentifierReference) -> Option<SymbolId> {
+        self.scoping.get_reference(id.reference_id.get()?).symbol_id()
+    }
+
     fn module_in(&self, expression: &Expression) -> Option<&'static Module> {
         let call = match expression.get_inner_expression() {
-            Expression::Identifier(id) => {
-                let symbol = self.scoping.get_reference(id.reference_id.get()?).symbol_id()?;
-                return self.variables.get(&symbol).copied();
-            }
+            Expression::Identifier(id) => return self.variables.get(&self.variable_of(id)?).copied(),
             Expression::CallExpression(call) => AstKind::CallExpression(call),
             Expression::AwaitExpression(awaited) => match awaited.argument.get_inner_expression() {
                 Expression::ImportExpression(import) => AstKind::ImportExpression(import),
@@ -158,13 +159,13 @@ impl Walk<'_, '_> {
     /// For `let zlib; try { zlib = require('zlib') } catch {}`.
     fn check_assignment(&mut self, assignment: &AssignmentExpression) {
         let AssignmentTarget::AssignmentTargetIdentifier(id) = &assignment.left else { return };
-        let variable = id.reference_id.get().and_then(|id| self.scoping.get_reference(id).symbol_id());
-        let is_only_write = |variable: &SymbolId| {
-            assignment.operator.is_assign()
-                && self.scoping.get_resolved_references(*variable).filter(|it| it.is_write()).count() == 1
-        };
-        let Some(module) = self.module_in(&assignment.right) else { return };
-        self.variables.extend(variable.filter(is_only_write).map(|variable| (variable, module)));
+        if assignment.operator.is_assign()
+            && let Some(module) = self.module_in(&assignment.right)
+            && let Some(variable) = self.variable_of(id)
+            && self.scoping.get_resolved_references(variable).filter(|it| it.is_write()).count() == 1
+        {
+            self.variables.insert(variable, module);
+        }
     }
 
     fn check_member(&mut self, module: Option<&Module>, member: &str, span: Span) {
