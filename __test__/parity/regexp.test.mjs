@@ -88,6 +88,34 @@ test('generated patterns match as in V8 after a search has backtracked too much'
   await expectSameAsV8(probe, cases);
 });
 
+test('long lists of words match as in V8', async () => {
+  const generated = () => {
+    const flags = random.pick(['g', 'gi', 'gmu', 'giu']);
+    // With the flag `i` alone, V8 confuses a long s and a kelvin sign with the plain letters in a list.
+    const folded = flags === 'gi' ? 'aksµÿŸ' : 'aksſ\u212aµÿŸ';
+    const letters = [...random.pick(['ab', 'abcAB', 'abcdefghé', folded, 'яЯбa\u0161😀😁'])];
+    const stem = random.pick(['', '', 'ab'.repeat(random.int(20))]);
+    const word = () => stem + [0, ...random.list(6, () => 0)].map(() => random.pick(letters)).join('');
+    const words = Array.from({ length: random.pick([12, 65, 511, 512, 513, 1100]) }, word);
+    const shapes = String.raw`\b@\b ^@ @$ @s? (?:@) (?<!a)@ (?=@). @(?!b)\w .@ [^b]@ \w@ a*@ (?:a|b)@ (?:@)+`.split(
+      ' ',
+    );
+    const share = random.pick([0, 0.05, 1]);
+    const shaped = (each, index) =>
+      random.next() < share ? random.pick(index < 50 ? ['(@)', ...shapes] : shapes).replace('@', each) : each;
+    const around = random.pick(String.raw`@ \b(@)\b (@)+ (?:@){2}\s (?<=@)\s (?:@|)$ (?!@)\S`.split(' '));
+    const text = Array.from(
+      { length: 40 },
+      () => random.pick([word(), random.pick(words)]) + random.pick(['', ' ', '\n']),
+    );
+    return [around.replace('@', () => words.map(shaped).join('|')), flags, text.join('')];
+  };
+  // V8 may match nothing in the middle of a pair.
+  const probe = ([source, flags, text]) =>
+    [...text.matchAll(new RegExp(source, flags))].filter(([all]) => all).map((match) => [match.index, ...match]);
+  await expectSameAsV8(probe, times(100, generated));
+});
+
 test('patterns that do not all fit the cache are still told apart', async () => {
   const code = `const matches = (n) => new RegExp('^\\\\p{L}+' + n + '$', 'u').test('é' + (n - (n % 2)));
     return Array.from({ length: 3000 }, (_, n) => matches(n % 1000)).every((found, n) => found === (n % 2 === 0))`;

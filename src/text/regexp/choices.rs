@@ -1,4 +1,4 @@
-//! A long list of alternatives, such as a list of words, in which the next unit picks the few that are worth a try.
+//! A long list of alternatives, such as a list of words, in which the next few units pick those that are worth a try.
 
 use super::filter::Filter;
 use super::program::{CompiledPattern, Step};
@@ -6,58 +6,139 @@ use crate::text::search::Unit;
 
 /// For fewer, testing each one's filter is as quick.
 const MIN_ALTERNATIVES: usize = 12;
+/// How many units are looked at, at most.
+const MAX_DEPTH: usize = 32;
+/// A filter that admits more classes would take many rows, and rule out little.
+const MAX_CLASSES: usize = 256;
+
+/// The alternatives are tested in blocks of this many, with a few vector instructions for each unit.
+const BLOCK: usize = 512;
+
+/// A bit for each alternative of a block.
+type Row = [u64; BLOCK / 64];
 
 #[derive(Clone)]
 pub struct Choices {
     /// For each alternative: its first step, and the step from which it and those after it are tried.
     alternatives: Vec<(u32, u32)>,
-    /// For each of a filter's classes, a row with a bit for each alternative that admits it.
-    rows: Vec<u64>,
+    /// For each block, a level for the next unit, one for the unit after that, and so on.
+    blocks: Vec<Vec<Level>>,
+}
+
+/// For each of a filter's classes, the alternatives that admit it at one distance from their start.
+#[derive(Clone)]
+struct Level {
+    row_of: [u16; Filter::CLASSES],
+    /// The first row has the alternatives that admit anything, and serves the classes that no other names.
+    rows: Vec<Row>,
+}
+
+impl Level {
+    /// `None` stands for an alternative that admits anything.
+    fn new(filters: &[Option<&Filter>]) -> Self {
+        let add = |row: &mut Row, alternative: usize| row[alternative / 64] |= 1 << (alternative % 64);
+        let mut open = Row::default();
+        (0..filters.len()).filter(|&index| filters[index].is_none()).for_each(|index| add(&mut open, index));
+        let mut level = Self { row_of: [0; Filter::CLASSES], rows: vec![open] };
+        for (alternative, filter) in filters.iter().enumerate() {
+            for class in filter.iter().flat_map(|filter| filter.classes()) {
+                if level.row_of[class] == 0 {
+                    level.row_of[class] = level.rows.len() as u16;
+                    level.rows.push(open);
+                }
+                add(&mut level.rows[usize::from(level.row_of[class])], alternative);
+            }
+        }
+        level
+    }
 }
 
 impl Choices {
     /// Of the alternatives from `from` on: the first step of the first that could match, and where to try the rest.
     #[inline]
     pub fn next<U: Unit>(&self, from: usize, text: &[U], position: usize) -> Option<(u32, Option<u32>)> {
-        let words = self.alternatives.len().div_ceil(64);
-        let row = &self.rows[Filter::class_at(text, position) * words..][..words];
-        let first_from = |from: usize| {
-            let masks = std::iter::successors(Some(u64::MAX << (from % 64)), |_| Some(u64::MAX));
-            let mut rest = (from / 64..words).zip(masks).map(|(word, mask)| (word, row[word] & mask));
-            rest.find(|&(_, bits)| bits != 0).map(|(word, bits)| word * 64 + bits.trailing_zeros() as usize)
+        (from / BLOCK..self.blocks.len()).find_map(|block| {
+            let candidates = candidates(&self.blocks[block], text, position)?;
+            let start = block * BLOCK;
+            let first = first_bit(&candidates, from.saturating_sub(start))?;
+            let second = first_bit(&candidates, first + 1).unwrap_or(BLOCK);
+            Some((self.alternatives[start + first].0, self.alternatives.get(start + second).map(|&(_, rest)| rest)))
+        })
+    }
+}
+
+/// The alternatives of a block that could match at `position`, if there are any.
+#[inline]
+fn candidates<U: Unit>(levels: &[Level], text: &[U], position: usize) -> Option<Row> {
+    let mut left = [u64::MAX; BLOCK / 64];
+    for (depth, level) in levels.iter().enumerate() {
+        let row = &level.rows[usize::from(level.row_of[Filter::class_at(text, position + depth)])];
+        left = std::array::from_fn(|word| left[word] & row[word]);
+        if left.iter().fold(0, |any, word| any | word) == 0 {
+            return None;
+        }
+    }
+    Some(left)
+}
+
+#[inline]
+fn first_bit(row: &Row, from: usize) -> Option<usize> {
+    let masks = std::iter::successors(Some(u64::MAX << (from % 64)), |_| Some(u64::MAX));
+    let mut rest = (from / 64..row.len()).zip(masks).map(|(word, mask)| (word, row[word] & mask));
+    rest.find(|&(_, bits)| bits != 0).map(|(word, bits)| word * 64 + bits.trailing_zeros() as usize)
+}
+
+/// The step that follows once the steps from `index` have taken one unit, if there is only one way to take it.
+fn after_one_unit(program: &CompiledPattern, mut index: usize) -> Option<usize> {
+    loop {
+        index = match program.steps[index] {
+            Step::Unit(_) => return Some(index + 1),
+            Step::Set(set) if !program.sets[set as usize].has_surrogates => return Some(index + 1),
+            Step::SavePosition { .. } | Step::Clear { .. } => index + 1,
+            Step::WordBoundary { .. } | Step::LineStart | Step::TextStart => index + 1,
+            Step::Look { after, .. } => after as usize,
+            _ => return None,
         };
-        let first = first_from(from)?;
-        Some((self.alternatives[first].0, first_from(first + 1).map(|second| self.alternatives[second].1)))
+    }
+}
+
+/// The levels of the block whose alternatives start at `firsts`. They end where at most one is left to rule out.
+fn levels(program: &CompiledPattern, firsts: &[u32]) -> Vec<Level> {
+    let mut reached: Vec<_> = firsts.iter().map(|&first| Some(first as usize)).collect();
+    let mut levels = Vec::new();
+    loop {
+        let filter_at =
+            |index: usize| Some(&program.outlooks[index].filter).filter(|it| it.class_count() <= MAX_CLASSES);
+        let filters: Vec<_> = reached.iter().map(|index| filter_at((*index)?)).collect();
+        if levels.len() == MAX_DEPTH || (!levels.is_empty() && filters.iter().flatten().count() <= 1) {
+            return levels;
+        }
+        levels.push(Level::new(&filters));
+        reached.iter_mut().for_each(|index| *index = index.and_then(|index| after_one_unit(program, index)));
     }
 }
 
 /// The engine nests `a|b|c` as `(a|b)|c`, so the splits stand in a row before the first alternative, outermost first.
 pub fn gather_choices(program: &mut CompiledPattern) {
-    let CompiledPattern { steps, outlooks, choices, .. } = program;
     let mut start = 0;
-    while start < steps.len() {
-        let second_of = |index: usize| match steps[index] {
+    while start < program.steps.len() {
+        let second_of = |index: usize| match program.steps[index] {
             Step::Split { first, second } if first as usize == index + 1 => Some(second),
             _ => None,
         };
-        let seconds: Vec<u32> = (start..steps.len()).map_while(second_of).collect();
+        let seconds: Vec<u32> = (start..program.steps.len()).map_while(second_of).collect();
         let end = start + seconds.len();
         if seconds.len() + 1 >= MIN_ALTERNATIVES {
-            let firsts = [end as u32].into_iter().chain(seconds.into_iter().rev());
+            let firsts: Vec<_> = [end as u32].into_iter().chain(seconds.into_iter().rev()).collect();
+            let blocks = firsts.chunks(BLOCK).map(|block| levels(program, block)).collect();
+            let CompiledPattern { steps, choices, .. } = program;
+            let list = choices.len() as u32;
             // The steps that lead into the later alternatives are added at the end. The splits stay for any loop that
             // jumps among them.
-            let alternatives: Vec<_> = firsts.zip(steps.len() as u32..).collect();
-            let list = choices.len() as u32;
-            let words = alternatives.len().div_ceil(64);
-            let mut rows = vec![0; Filter::CLASSES * words];
-            for (from, &(first, _)) in alternatives.iter().enumerate() {
-                for class in outlooks[first as usize].filter.classes() {
-                    rows[class * words + from / 64] |= 1 << (from % 64);
-                }
-                steps.push(Step::Choose { list, from: from as u32 });
-            }
+            let alternatives: Vec<_> = firsts.into_iter().zip(steps.len() as u32..).collect();
+            steps.extend((0..alternatives.len() as u32).map(|from| Step::Choose { list, from }));
             steps[start] = Step::Choose { list, from: 0 };
-            choices.push(Choices { alternatives, rows });
+            choices.push(Choices { alternatives, blocks });
         }
         start = end + 1;
     }

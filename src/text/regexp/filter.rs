@@ -87,6 +87,10 @@ impl Filter {
         set_bits(self.bits.into_iter().chain([self.admits_end.into()]))
     }
 
+    pub fn class_count(&self) -> usize {
+        self.bits.iter().map(|word| word.count_ones() as usize).sum::<usize>() + usize::from(self.admits_end)
+    }
+
     #[inline]
     pub fn class_at<U: Unit>(text: &[U], position: usize) -> usize {
         text.get(position).map_or(Self::CLASSES - 1, |&unit| Self::class_of(unit.into()))
