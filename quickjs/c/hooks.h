@@ -14,6 +14,17 @@ typedef struct JSString JSString;
 /* Added to a count of references, which then never reaches zero. An audit does not take that for a leak. */
 #define JS_NEVER_FREED (1 << 30)
 
+/* From this many limbs on, the faster algorithms make up for copying the operands. */
+#define LONG_BIGINT_LIMBS 24
+
+/* src/engine/bigint.rs */
+void engine_multiply_limbs(uint32_t *product, const uint32_t *left, size_t left_len, const uint32_t *right,
+                           size_t right_len);
+void engine_divide_limbs(uint32_t *quotient, uint32_t *dividend, size_t dividend_len, const uint32_t *divisor,
+                         size_t divisor_len);
+void engine_parse_limbs(uint32_t *limbs, size_t len, const char *digits, size_t digit_count);
+size_t engine_format_limbs(char *output, size_t room, const uint32_t *limbs, size_t len, uint8_t radix);
+
 /* src/engine/decimal.rs */
 size_t engine_format_decimal(double number, char output[32]);
 

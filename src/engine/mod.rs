@@ -5,6 +5,7 @@
 
 #[cfg(feature = "checked-heap")]
 mod audit;
+mod bigint;
 mod bytes;
 mod contents;
 mod decimal;
