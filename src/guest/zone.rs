@@ -15,7 +15,7 @@ use crate::text::{Str, Text};
 
 /// A whole number of spans makes up the calendar's cycle of 400 years.
 const SPAN_DAYS: i64 = 773;
-const SPAN: i64 = SPAN_DAYS * DAY;
+pub const SPAN: i64 = SPAN_DAYS * DAY;
 const SPANS_IN_CYCLE: i64 = DAYS_IN_400_YEARS / SPAN_DAYS;
 /// Starts in 1800. No zone's offset changed before that.
 const FIRST_SPAN: i64 = -80;

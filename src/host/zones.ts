@@ -1,9 +1,9 @@
 // Reads a time zone's rules off the host's own Intl, for src/guest/zone.rs. So a step agrees with its backend.
+import { changesOf, DAY } from './changes';
 import { remembering } from './remembering';
 
-const DAY = 86_400_000;
 /** Intl cannot list a zone's changes, so it is sampled. The shortest period in the IANA database lasted about four days. */
-const SAMPLE_EVERY = 2 * DAY;
+export const SAMPLE_EVERY = 2 * DAY;
 
 /** The time at which an offset comes into force, and that offset east of UTC. Both are in milliseconds. */
 type Change = [time: number, offset: number];
@@ -26,31 +26,10 @@ function offsetAt(zone: string, time: number): number {
   return (name.startsWith('GMT+') ? 1000 : -1000) * (hours * 3600 + minutes * 60 + seconds);
 }
 
-/** The first whole second after `before` that has another offset. `after` is known to have one. */
-function firstChange(zone: string, before: number, after: number): number {
-  const name = offsetNameAt(zone, before);
-  while (after - before > 1000) {
-    const middle = before + Math.floor((after - before) / 2000) * 1000;
-    if (offsetNameAt(zone, middle) === name) before = middle;
-    else after = middle;
-  }
-  return after;
-}
-
 /** The offset at `start`, and each change of it before `end`. */
 function offsetChanges(zone: string, start: number, end: number): Change[] {
-  const changes: Change[] = [[start, offsetAt(zone, start)]];
-  const last = end - 1000;
-  let name = offsetNameAt(zone, start);
-  for (let time = start; time < last;) {
-    const next = Math.min(time + SAMPLE_EVERY, last);
-    const isSame = offsetNameAt(zone, next) === name;
-    time = isSame ? next : firstChange(zone, time, next);
-    if (isSame) continue;
-    name = offsetNameAt(zone, time);
-    changes.push([time, offsetAt(zone, time)]);
-  }
-  return changes;
+  const changes = changesOf((time) => offsetNameAt(zone, time), { start, end, step: SAMPLE_EVERY, grain: 1000 });
+  return changes.map(([time]) => [time, offsetAt(zone, time)]);
 }
 
 /** Times that are four weeks apart, for a year back or ahead. Morocco's standard time lasts only five. */
@@ -70,7 +49,9 @@ export const zoneNameIn = (formatter: Intl.DateTimeFormat, time: number): string
 function nameInDateString(timeZone: string, locale: string, time: number): string | undefined {
   const isSummer = isSummerTime(timeZone, time);
   const recent = yearFrom(Date.now(), -1).find((other) => isSummerTime(timeZone, other) === isSummer);
-  return zoneNameIn(new Intl.DateTimeFormat(locale, { timeZone, timeZoneName: 'long' }), recent ?? time);
+  // With no field it would write the year too, whose part can be fatal to V8 (see intl/week-years.ts).
+  const formatter = new Intl.DateTimeFormat(locale, { timeZone, second: 'numeric', timeZoneName: 'long' });
+  return zoneNameIn(formatter, recent ?? time);
 }
 
 export const ZONE_QUERIES = { offsetChanges, nameInDateString };

@@ -1,7 +1,10 @@
 // Answers a guest's Intl question, which is `spec \n method \n arguments` (see src/guest/builtins/intl).
-import { ZONE_QUERIES, zoneNameIn } from '../zones';
-import { datePattern } from './date-pattern';
-import { numberPattern } from './number-pattern';
+import { remembering } from '../remembering';
+import { ZONE_QUERIES } from '../zones';
+import { datePattern, months, zoneNames } from './date-pattern';
+import { numberPattern, relativePattern, selectionOf } from './number-pattern';
+import { pluralSamples } from './plurals';
+import { hasWeekYear, rangeHasWeekYear } from './week-years';
 
 type Options = Record<string, unknown>;
 type Spec = [service: string, locales: string[], options: Options, defaultTimeZone?: string];
@@ -54,11 +57,12 @@ function collationOf({ usage, collation, ...rest }: Intl.ResolvedCollatorOptions
   return usage === 'sort' && collation === 'default' ? rest : undefined;
 }
 
-function describe(formatter: Formatter): object {
+function describe(formatter: Formatter, [, , options]: Spec): object {
   return {
     resolved: formatter.resolvedOptions!(),
     pattern: formatter instanceof Intl.NumberFormat ? numberPattern(formatter) : undefined,
     collation: formatter instanceof Intl.Collator ? collationOf(formatter.resolvedOptions()) : undefined,
+    selection: formatter instanceof Intl.PluralRules ? selectionOf(formatter, options) : undefined,
   };
 }
 
@@ -69,6 +73,12 @@ function inUtc(spec: string): string {
 }
 
 const dateFormatterOf = (spec: string): Intl.DateTimeFormat => formatterOf(spec) as unknown as Intl.DateTimeFormat;
+
+/** For each method of a date formatter that gives parts: whether calling it with this spec would abort the process. */
+const IS_FATAL: Record<string, (spec: string) => boolean> = {
+  formatToParts: remembering((spec) => hasWeekYear(dateFormatterOf(inUtc(spec))), MAX_CACHED),
+  formatRangeToParts: remembering((spec) => rangeHasWeekYear(dateFormatterOf(inUtc(spec))), MAX_CACHED),
+};
 
 function membersOf(prototype: object): Record<string, number | null> {
   const members = Object.entries(Object.getOwnPropertyDescriptors(prototype)).filter(
@@ -95,6 +105,7 @@ const QUERIES: Record<string, (...args: never[]) => unknown> = {
   },
   hasOwnCaseRules: (tag: string) => ['az', 'el', 'lt', 'tr'].includes(new Intl.Locale(tag).language),
   changeCase: (method: 'toLocaleLowerCase' | 'toLocaleUpperCase', text: string, tag: string) => text[method](tag),
+  pluralSamples,
   ...ZONE_QUERIES,
 };
 
@@ -110,9 +121,14 @@ export function answer(question: string): unknown {
   const args = (JSON.parse(json) as unknown[]).map(revive);
   if (!spec) return QUERIES[method]!(...(args as never[]));
   const formatter = formatterOf(spec);
-  if (method === 'describe') return describe(formatter);
+  if (method === 'describe') return describe(formatter, JSON.parse(spec));
   if (method === 'datePattern') return datePattern(dateFormatterOf(spec), dateFormatterOf(inUtc(spec)));
-  if (method === 'zoneName') return zoneNameIn(dateFormatterOf(spec), args[0] as number);
+  if (method === 'months') return months(dateFormatterOf(inUtc(spec)), args as number[]);
+  if (method === 'zoneNames') return zoneNames(dateFormatterOf(spec), args as number[]);
+  if (method === 'relativePattern' && formatter instanceof Intl.RelativeTimeFormat)
+    return relativePattern(formatter, args[0] as Intl.RelativeTimeFormatUnit);
+  if (formatter instanceof Intl.DateTimeFormat && IS_FATAL[method]?.(spec))
+    throw new RangeError(`${method} is not available for these options in this locale`);
   const result = formatter[method]!(...args);
   if (method !== 'segment') return result;
   return Array.from(result as Intl.Segments, ({ segment, isWordLike }) =>

@@ -1,94 +1,135 @@
 //! Writes dates in a pattern that the helper has read off the host's own formatter.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{OnceCell, Ref, RefCell};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::helper;
-use crate::engine::{Atom, Attributes, Js, Thrown, Value};
+use super::output::{Glyphs, Output, Push};
+use crate::engine::{Js, Thrown, Value};
 use crate::guest::builtins::date::calendar::{DAY, split, weekday};
-use crate::guest::zone::{Period, Zone};
+use crate::guest::zone::{Period, SPAN, Zone};
+use crate::text::Text;
 
-const YEAR: i64 = 365 * DAY;
-/// From 1900 to 9000. A year has four digits there, and one era.
-const PLAIN_TIMES: Range<i64> = -25_567 * DAY..2_567_655 * DAY;
+/// From 1001 to 9000. A year has four digits there, and one era.
+const PLAIN_TIMES: Range<i64> = -353_920 * DAY..2_567_655 * DAY;
+/// From 1898 to 2101. Dates that are further apart would each need a span of their own, which costs more than writing one.
+const TIMELINE_SPANS: Range<i64> = -34..62;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct DatePattern {
     time_zone: String,
     parts: Vec<Part>,
+    glyphs: Glyphs,
+    is_gregorian: bool,
     keeps_narrow_spaces: bool,
     #[serde(skip)]
     zone: OnceCell<Zone<Thrown>>,
-    /// By the start of a period with one offset. `None` if the name changes within it.
     #[serde(skip)]
-    zone_names: RefCell<FxHashMap<i64, Option<String>>>,
+    zone_names: Timeline<String>,
+    /// By local time, for a calendar that is not Gregorian.
+    #[serde(skip)]
+    months: Timeline<Month>,
 }
 
 #[derive(Deserialize)]
 struct Part {
     #[serde(rename = "type")]
     kind: String,
-    /// One for each value of the field.
-    texts: Vec<String>,
+    /// One for each value of the field that the helper has seen.
+    texts: Vec<Option<String>>,
     #[serde(default)]
     digits: usize,
 }
 
-/// Asks the helper what the formatter calls its zone at a time.
-pub type ZoneName<'a> = &'a dyn Fn(i64) -> Js<String>;
+/// A month, or as much of it as lies in one era.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Month {
+    /// In days since 1970.
+    first_day: i64,
+    /// One for each of the pattern's parts, if the month decides it.
+    texts: Vec<Option<String>>,
+}
+
+/// Something that changes now and then, which the helper is asked about for a span of time at once. A span has the times
+/// of the changes, and the value from each on.
+struct Timeline<T>(RefCell<FxHashMap<i64, Vec<(i64, T)>>>);
+
+impl<T> Default for Timeline<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<T: DeserializeOwned> Timeline<T> {
+    fn at(&self, time: i64, ask: impl FnOnce(Range<i64>) -> Option<Text>) -> Option<Ref<'_, T>> {
+        let span = Some(time.div_euclid(SPAN)).filter(|span| TIMELINE_SPANS.contains(span))?;
+        if !self.0.borrow().contains_key(&span) {
+            let changes = helper::parse(&ask(span * SPAN..(span + 1) * SPAN)?).unwrap_or_default();
+            self.0.borrow_mut().insert(span, changes);
+        }
+        let value = Ref::filter_map(self.0.borrow(), |spans| {
+            let changes = &spans[&span];
+            changes[..changes.partition_point(|&(start, _)| start <= time)].last().map(|(_, value)| value)
+        });
+        value.ok()
+    }
+}
+
+/// Puts a question about the formatter to the helper.
+pub type Ask<'a> = &'a dyn Fn(&str, &[Value]) -> Js<Text>;
+
+fn ask_about_times(ask: Ask, method: &str, times: &[i64]) -> Option<Text> {
+    let arguments: Vec<_> = times.iter().map(|&time| Value::from(time as f64)).collect();
+    ask(method, &arguments).map_err(Thrown::catch).ok()
+}
 
 // Each method gives `None` for a date that the helper has to write.
 impl DatePattern {
-    pub fn format(&self, time: f64, zone_name: ZoneName) -> Option<Js> {
-        let mut text = String::with_capacity(64);
-        self.write(time, zone_name, |_, part| text += part)?;
-        if !self.keeps_narrow_spaces && !text.is_ascii() {
-            text = text.replace('\u{202F}', " ");
-        }
-        Some(Value::string(&text))
-    }
-
-    pub fn format_to_parts(&self, time: f64, zone_name: ZoneName) -> Option<Js> {
-        let keys = ["type", "value"].map(Atom::new);
-        let describe = |kind: &str, text: &str| {
-            let part = Value::object();
-            part.define(&keys[0], Value::string(kind)?, Attributes::Enumerable)?;
-            part.define(&keys[1], Value::string(text)?, Attributes::Enumerable)?;
-            Ok(part)
-        };
-        let mut parts = Vec::with_capacity(self.parts.len());
-        self.write(time, zone_name, |kind, text| parts.push(describe(kind, text)))?;
-        Some(parts.into_iter().collect::<Js<Vec<_>>>().and_then(Value::array))
-    }
-
-    fn write(&self, time: f64, zone_name: ZoneName, mut push: impl FnMut(&str, &str)) -> Option<()> {
+    pub fn format(&self, output: Output, time: f64, ask: Ask) -> Option<Js> {
         let time = (!time.is_nan()).then_some(time as i64)?;
+        let widens_spaces = output == Output::Text && !self.keeps_narrow_spaces;
+        output.collect(None, |push| {
+            self.write(time, ask, &mut |kind, text| {
+                if widens_spaces && !text.is_ascii() && text.contains('\u{202F}') {
+                    push(kind, &text.replace('\u{202F}', " "));
+                } else {
+                    push(kind, text);
+                }
+            })
+        })
+    }
+
+    fn write(&self, time: i64, ask: Ask, push: Push) -> Option<()> {
         let local = time + self.period_at(time)?.offset;
         let [year, month, day, hour, minute, second, millisecond] = split(local);
+        let own_month = || self.months.at(local, |span| ask_about_times(ask, "months", &[span.start, span.end]));
         let mut digits = itoa::Buffer::new();
-        for part in &self.parts {
-            let entry = |index: i64| part.texts.get(index as usize).map(String::as_str);
-            let name;
-            let text = match part.kind.as_str() {
-                "year" => digits.format(year).get(4_usize.checked_sub(part.digits)?..)?,
-                "month" => entry(month)?,
-                "day" => entry(day - 1)?,
-                "weekday" => entry(weekday(local))?,
-                "hour" | "dayPeriod" => entry(hour)?,
-                "minute" => entry(minute)?,
-                "second" => entry(second)?,
-                "fractionalSecond" => digits.format(1000 + millisecond).get(1..=part.digits)?,
-                "timeZoneName" => {
-                    name = self.zone_name_at(time, zone_name)?;
-                    &name
+        for (index, part) in self.parts.iter().enumerate() {
+            let kind = part.kind.as_str();
+            let entry = |value: i64| part.texts.get(value as usize)?.as_deref();
+            match kind {
+                "literal" => push(kind, entry(0)?),
+                "weekday" => push(kind, entry(weekday(local))?),
+                "hour" | "dayPeriod" => push(kind, entry(hour)?),
+                "minute" => push(kind, entry(minute)?),
+                "second" => push(kind, entry(second)?),
+                "fractionalSecond" => {
+                    self.glyphs.push(kind, digits.format(1000 + millisecond).get(1..=part.digits)?, push);
                 }
-                _ => entry(0)?,
-            };
-            push(&part.kind, text);
+                "timeZoneName" => push(kind, &self.zone_name_at(time, ask)?),
+                "day" if !self.is_gregorian => push(kind, entry(local.div_euclid(DAY) - own_month()?.first_day)?),
+                _ if !self.is_gregorian => push(kind, own_month()?.texts.get(index)?.as_deref()?),
+                "day" => push(kind, entry(day - 1)?),
+                "month" => push(kind, entry(month)?),
+                "year" => self.glyphs.push(kind, digits.format(year).get(4_usize.checked_sub(part.digits)?..)?, push),
+                _ => push(kind, entry(0)?),
+            }
         }
         Some(())
     }
@@ -99,17 +140,14 @@ impl DatePattern {
         PLAIN_TIMES.contains(&time).then(|| zone.period_at(time))?.map_err(Thrown::catch).ok()
     }
 
-    /// A zone's name can change while its offset stays, so a period lasts a year at most, and is asked about at both ends.
-    fn zone_name_at(&self, time: i64, zone_name: ZoneName) -> Option<String> {
-        let year_start = time - time.rem_euclid(YEAR);
-        let period = self.period_at(time)?;
-        let (start, end) = (period.start.max(year_start), period.end.min(year_start + YEAR));
-        if let Some(known) = self.zone_names.borrow().get(&start) {
-            return known.clone();
-        }
-        let [first, last] = [start, end - 1].map(|time| zone_name(time).map_err(Thrown::catch).ok());
-        let name = first.filter(|first| Some(first) == last.as_ref());
-        self.zone_names.borrow_mut().insert(start, name.clone());
-        name
+    /// The helper is told where the offset changes, since a name can last for only a moment there.
+    fn zone_name_at(&self, time: i64, ask: Ask) -> Option<Ref<'_, String>> {
+        self.zone_names.at(time, |span| {
+            let mut bounds = vec![span.start];
+            while let Some(&start) = bounds.last().filter(|&&start| start < span.end) {
+                bounds.push(self.period_at(start)?.end.min(span.end));
+            }
+            ask_about_times(ask, "zoneNames", &bounds)
+        })
     }
 }

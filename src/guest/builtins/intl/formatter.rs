@@ -5,19 +5,44 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::collator::{Collation, Collator};
 use super::date_pattern::DatePattern;
-use super::number_pattern::NumberPattern;
+use super::number_pattern::{NumberPattern, RelativePattern};
+use super::output::Output;
+use super::plurals::{CATEGORIES, Plurals};
+use super::rounding::Rounding;
 use super::{helper, options};
 use crate::engine::{self, ErrorType, Js, JsString, Type, Value, throw};
 use crate::text::{Str, Text};
+
+const TIME_UNITS: [&str; 8] = ["second", "minute", "hour", "day", "week", "month", "quarter", "year"];
 
 /// The parts of the helper's description that matter here.
 #[derive(Default, Deserialize)]
 struct Shortcuts {
     pattern: Option<NumberPattern>,
     collation: Option<Collation>,
+    selection: Option<Selection>,
+}
+
+/// What an `Intl.PluralRules` does with a number.
+#[derive(Deserialize)]
+struct Selection {
+    rounding: Rounding,
+    plurals: Plurals,
+}
+
+/// A pattern that the helper is asked for when it is first needed, and may not have.
+type LazyPattern<T> = OnceCell<Option<Box<T>>>;
+
+fn get_or_ask<T: DeserializeOwned>(pattern: &LazyPattern<T>, ask: impl FnOnce() -> Js<Text>) -> Js<Option<&T>> {
+    if pattern.get().is_none() {
+        let answer = ask()?;
+        pattern.get_or_init(|| helper::parse(&answer));
+    }
+    Ok(pattern.get().and_then(Option::as_deref))
 }
 
 pub struct Formatter {
@@ -26,8 +51,9 @@ pub struct Formatter {
     description: Text,
     pattern: Option<NumberPattern>,
     collator: Option<Collator>,
-    /// Asked for when the first date is written.
-    date_pattern: OnceCell<Option<DatePattern>>,
+    selection: Option<Selection>,
+    date_pattern: LazyPattern<DatePattern>,
+    relative_patterns: [LazyPattern<RelativePattern>; TIME_UNITS.len()],
 }
 
 #[derive(Default)]
@@ -44,11 +70,17 @@ impl Formatter {
             return Ok(known.clone());
         }
         let description = helper::ask_once(helper::question(spec.as_str(), "describe", &[])?.as_str())?;
-        let Shortcuts { pattern, collation } =
-            serde_json::from_str(&description.as_str().to_utf8()).unwrap_or_default();
-        let index = table.all.borrow().len();
-        let collator = collation.and_then(Collator::new);
-        let formatter = Rc::new(Self { index, spec, description, pattern, collator, date_pattern: OnceCell::new() });
+        let Shortcuts { pattern, collation, selection } = helper::parse(&description).unwrap_or_default();
+        let formatter = Rc::new(Self {
+            index: table.all.borrow().len(),
+            spec,
+            description,
+            pattern,
+            collator: collation.and_then(Collator::new),
+            selection,
+            date_pattern: OnceCell::new(),
+            relative_patterns: Default::default(),
+        });
         table.all.borrow_mut().push(formatter.clone());
         table.by_spec.borrow_mut().insert(formatter.spec.as_str().to_string(), formatter.clone());
         Ok(formatter)
@@ -72,43 +104,49 @@ impl Formatter {
         helper::value_of(&helper::ask_once_in_run(helper::question(self.spec.as_str(), method, arguments)?.as_str())?)
     }
 
-    pub fn format_number(&self, value: &Value) -> Js {
+    pub fn format_number(&self, output: Output, value: &Value) -> Js {
         let value = value.to_primitive(engine::Hint::Number)?;
         // A string is formatted with all of its digits, so it may become a number only if that keeps them.
         if matches!(value.type_of(), Type::String | Type::BigInt) && !is_short_decimal(&value) {
-            return self.call("format", &[value]);
+            return self.call(output.method(), &[value]);
         }
-        match (value.to_number()?, &self.pattern) {
-            (number, Some(pattern)) if number.is_finite() => Value::string(&pattern.format(number)),
-            (number, _) => self.call("format", &[number.into()]),
-        }
+        let number = value.to_number()?;
+        let written = self.pattern.as_ref().and_then(|pattern| pattern.format(output, number, None));
+        written.unwrap_or_else(|| self.call(output.method(), &[number.into()]))
     }
 
-    pub fn format_date(&self, time: f64) -> Js {
-        let written = self.date_pattern()?.and_then(|pattern| pattern.format(time, &|time| self.zone_name(time)));
-        written.unwrap_or_else(|| self.call("format", &[time.into()]))
+    pub fn format_date(&self, output: Output, time: f64) -> Js {
+        let ask = |method: &str, arguments: &[Value]| self.ask_once(method, arguments);
+        let pattern = get_or_ask(&self.date_pattern, || ask("datePattern", &[]))?;
+        let written = pattern.and_then(|pattern| pattern.format(output, time, &ask));
+        written.unwrap_or_else(|| self.call(output.method(), &[time.into()]))
     }
 
-    pub fn format_date_to_parts(&self, time: f64) -> Js {
-        let parts =
-            self.date_pattern()?.and_then(|pattern| pattern.format_to_parts(time, &|time| self.zone_name(time)));
-        parts.unwrap_or_else(|| self.call("formatToParts", &[time.into()]))
+    pub fn format_relative(&self, output: Output, count: &Value, unit: &Value) -> Js {
+        let count = count.to_number()?;
+        let unit = unit.to_string()?;
+        let name = unit.to_utf8();
+        let singular = name.strip_suffix('s').unwrap_or(&name);
+        if let Some(index) = TIME_UNITS.iter().position(|&known| known == singular) {
+            let ask = || self.ask_once("relativePattern", &[Value::string(singular)?]);
+            let pattern = get_or_ask(&self.relative_patterns[index], ask)?;
+            if let Some(written) = pattern.and_then(|pattern| pattern.format(output, count, singular)) {
+                return written;
+            }
+        }
+        self.call(output.method(), &[count.into(), unit.clone().into()])
+    }
+
+    pub fn select(&self, number: f64) -> Js {
+        let category = self
+            .selection
+            .as_ref()
+            .and_then(|Selection { rounding, plurals }| plurals.category(&rounding.round(number)?));
+        category.map_or_else(|| self.call("select", &[number.into()]), |index| Value::string(CATEGORIES[index]))
     }
 
     fn ask_once(&self, method: &str, arguments: &[Value]) -> Js<Text> {
         helper::ask_once(helper::question(self.spec.as_str(), method, arguments)?.as_str())
-    }
-
-    fn date_pattern(&self) -> Js<Option<&DatePattern>> {
-        if self.date_pattern.get().is_none() {
-            let answer = self.ask_once("datePattern", &[])?;
-            self.date_pattern.get_or_init(|| serde_json::from_str(&answer.as_str().to_utf8()).unwrap_or_default());
-        }
-        Ok(self.date_pattern.get().and_then(Option::as_ref))
-    }
-
-    fn zone_name(&self, time: i64) -> Js<String> {
-        helper::value_of(&self.ask_once("zoneName", &[(time as f64).into()])?)?.to_utf8()
     }
 
     pub fn compare(&self, left: JsString, right: JsString) -> Js {

@@ -5,6 +5,7 @@ use std::num::NonZero;
 
 use lru::LruCache;
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 
 use crate::boundary::{self, Style};
 use crate::engine::{self, ErrorType, Js, Thrown, Type, Value, throw};
@@ -74,11 +75,16 @@ pub fn ask(question: Str) -> Js<Text> {
 }
 
 pub fn ask_once(question: Str) -> Js<Text> {
+    remember(question, || ask(question))
+}
+
+/// Keeps what `find` makes of a question for all runs.
+pub fn remember(question: Str, find: impl FnOnce() -> Js<Text>) -> Js<Text> {
     let key = question.to_utf8();
     if let Some(answer) = remembered().fetch(|answers| answers.get(&*key).cloned()) {
         return Ok(answer);
     }
-    let answer = ask(question)?;
+    let answer = find()?;
     if key.len() + answer.len() < 16 * KIB {
         remembered().with(|answers| drop(answers.put(str::to_owned(&key), answer.clone())));
     }
@@ -110,6 +116,11 @@ pub fn ask_once_in_run(question: Str) -> Js<Text> {
 
 pub fn value_of(answer: &Text) -> Js {
     if answer.len() == 0 { Ok(Value::UNDEFINED) } else { json::read(answer.as_str(), 16) }
+}
+
+/// `None` for an answer of another form, such as the `null` that says that there is no shortcut.
+pub fn parse<T: DeserializeOwned>(answer: &Text) -> Option<T> {
+    serde_json::from_str(&answer.as_str().to_utf8()).ok()
 }
 
 /// A question that needs no formatter.

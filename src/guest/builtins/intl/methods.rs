@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::formatter::{Formatter, Recent};
+use super::output::Output;
 use super::{helper, options};
 use crate::engine::{self, Args, Class, ErrorType, Js, JsString, Type, Value, throw};
 use crate::guest::builtins::date::this_time;
@@ -80,12 +81,12 @@ fn change_case(args: Args, method: &str, plain_method: &str) -> Js {
 fn format_date(args: Args, service: &'static str) -> Js {
     match this_time(args.this)? {
         time if time.is_nan() => Value::string("Invalid Date"),
-        time => open(service, &args[0], &args[1])?.format_date(time),
+        time => open(service, &args[0], &args[1])?.format_date(Output::Text, time),
     }
 }
 
 fn format_number(args: Args, number: Value) -> Js {
-    open("NumberFormat", &args[0], &args[1])?.format_number(&number)
+    open("NumberFormat", &args[0], &args[1])?.format_number(Output::Text, &number)
 }
 
 fn format_big_int(args: Args) -> Js {

@@ -4,8 +4,12 @@ interface IntlNatives {
   resolved(handle: number): unknown;
   call<T>(handle: number, method: string, ...args: unknown[]): T;
   formatNumber(handle: number, value: unknown): string;
+  formatNumberToParts(handle: number, value: unknown): unknown;
   formatDate(handle: number, time: number): string;
   formatDateToParts(handle: number, time: number): unknown;
+  formatRelative(handle: number, count: unknown, unit: unknown): string;
+  formatRelativeToParts(handle: number, count: unknown, unit: unknown): unknown;
+  select(handle: number, value: unknown): string;
   compare(handle: number, left: unknown, right: unknown): number;
   query<T>(name: string, ...args: unknown[]): T;
   localeList(locales: unknown): string[];

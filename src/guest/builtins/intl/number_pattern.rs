@@ -1,85 +1,92 @@
-//! Writes plain numbers, prices and percentages in a pattern that the helper has read off the host's own formatter.
+//! Writes numbers, prices, measures and relative times in a pattern that the helper has read off the host's own formatter.
 
 use serde::Deserialize;
+
+use super::output::{Glyphs, Output, Push};
+use super::plurals::Plurals;
+use super::rounding::{Rounded, Rounding};
+use crate::engine::Js;
+
+/// The type and the text of each part. One of the type `digits` stands for the number, which a form may leave out.
+type Form = Vec<(String, String)>;
+
+/// One for each plural category if the pattern has `plurals`, and otherwise only one. `None` if the helper found none.
+type Forms = Vec<Option<Form>>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct NumberPattern {
-    /// What stands before and after the digits.
-    positive: [String; 2],
-    negative: [String; 2],
+    rounding: Rounding,
+    plurals: Option<Plurals>,
+    positive: Forms,
+    negative: Forms,
     /// For what rounds to zero, which `signDisplay` can treat differently.
-    zero: [String; 2],
-    negative_zero: [String; 2],
+    zero: Forms,
+    negative_zero: Forms,
+    glyphs: Glyphs,
     group: String,
     decimal: String,
     /// The size of the last group, and of each before it.
     group_sizes: [usize; 2],
     /// A whole part with fewer digits is not grouped.
     min_digits_to_group: usize,
-    min_fraction_digits: usize,
-    max_fraction_digits: usize,
-    /// Two for a percentage.
-    shift: i32,
 }
 
 impl NumberPattern {
-    /// `number` is finite.
-    pub fn format(&self, number: f64) -> String {
-        let (digits, whole_len) = self.rounded(number.abs());
-        let (whole, fraction) = digits.split_at(whole_len);
-        let needed = fraction.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1);
-        let fraction = &fraction[..needed.max(self.min_fraction_digits).min(fraction.len())];
-        let [before, after] = match (number.is_sign_negative(), digits.iter().all(|&digit| digit == b'0')) {
+    /// `None` for a number that the helper has to write. A relative time has a `unit`.
+    pub fn format(&self, output: Output, number: f64, unit: Option<&str>) -> Option<Js> {
+        let rounded = self.rounding.round(number)?;
+        let forms = match (number.is_sign_negative(), rounded.is_zero()) {
             (false, false) => &self.positive,
             (true, false) => &self.negative,
             (false, true) => &self.zero,
             (true, true) => &self.negative_zero,
         };
-        let [last_size, size] = self.group_sizes;
-        let mut text = String::with_capacity(32) + before;
-        for (index, &digit) in whole.iter().enumerate() {
-            let left = whole_len - index;
-            if index > 0
-                && whole_len >= self.min_digits_to_group
-                && left >= last_size
-                && (left - last_size).is_multiple_of(size)
-            {
-                text += &self.group;
+        let category = self.plurals.as_ref().map_or(Some(0), |plurals| plurals.category(&rounded))?;
+        output.collect(unit, |push| {
+            for (kind, text) in forms.get(category)?.as_ref()? {
+                if kind == "digits" { self.write_digits(&rounded, push) } else { push(kind, text) }
             }
-            text.push(digit.into());
-        }
-        if !fraction.is_empty() {
-            text += &self.decimal;
-            text.extend(fraction.iter().map(|&digit| char::from(digit)));
-        }
-        text + after
+            Some(())
+        })
     }
 
-    /// The digits down to the last fraction digit, and how many of them are whole. Like ICU, it rounds the shortest
-    /// decimal that reads back as the number, with halves away from zero.
-    fn rounded(&self, magnitude: f64) -> (Vec<u8>, usize) {
-        let mut buffer = ryu_js::Buffer::new();
-        let shortest = buffer.format_finite(magnitude);
-        let (mantissa, exponent) = shortest.split_once('e').unwrap_or((shortest, "0"));
-        let point = mantissa.find('.').unwrap_or(mantissa.len()) as i32 + exponent.parse().unwrap_or(0) + self.shift;
-        // At least one leading zero, to take a carry.
-        let padding = 1 + (-point).max(0);
-        let mut digits = Vec::with_capacity(40);
-        digits.resize(padding as usize, b'0');
-        digits.extend(mantissa.bytes().filter(u8::is_ascii_digit));
-        let whole_len = (padding + point) as usize;
-        digits.resize(whole_len + self.max_fraction_digits + 1, b'0');
-        if digits.pop() >= Some(b'5') {
-            for digit in digits.iter_mut().rev() {
-                *digit = if *digit == b'9' { b'0' } else { *digit + 1 };
-                if *digit != b'0' {
-                    break;
-                }
-            }
+    fn write_digits(&self, rounded: &Rounded, push: Push) {
+        let (mut whole, fraction) = rounded.split();
+        let [last_size, size] = self.group_sizes;
+        let is_grouped = whole.len() >= self.min_digits_to_group;
+        while is_grouped && whole.len() > last_size {
+            let (group, rest) = whole.split_at((whole.len() - last_size - 1) % size + 1);
+            self.glyphs.push("integer", group, push);
+            push("group", &self.group);
+            whole = rest;
         }
-        let zeroes = digits[..whole_len - 1].iter().take_while(|&&digit| digit == b'0').count();
-        digits.drain(..zeroes);
-        (digits, whole_len - zeroes)
+        self.glyphs.push("integer", whole, push);
+        if !fraction.is_empty() {
+            push("decimal", &self.decimal);
+            self.glyphs.push("fraction", fraction, push);
+        }
+    }
+}
+
+/// How one unit of time is written.
+#[derive(Deserialize)]
+pub struct RelativePattern {
+    /// The counts that have a word, such as "yesterday".
+    words: Vec<(f64, String)>,
+    numeric: NumberPattern,
+}
+
+impl RelativePattern {
+    pub fn format(&self, output: Output, count: f64, unit: &str) -> Option<Js> {
+        // ICU compares them in whole hundredths.
+        let hundredths = (count * 100.0 + 0.5_f64.copysign(count)).trunc();
+        let Some((_, word)) = self.words.iter().find(|(named, _)| named * 100.0 == hundredths) else {
+            return self.numeric.format(output, count, Some(unit));
+        };
+        output.collect(None, |push| {
+            push("literal", word);
+            Some(())
+        })
     }
 }

@@ -39,9 +39,9 @@ function toDuration(duration: unknown): unknown {
 const given = (convert: (value: unknown) => unknown) => (value: unknown) =>
   value === undefined ? value : convert(value);
 
-function remote(methods: string, ...converters: ((value: unknown) => unknown)[]): Record<string, Operation> {
+function remote(methods: string, convert: (value: unknown) => unknown): Record<string, Operation> {
   const operation = (method: string): Operation => {
-    return (handle, ...args) => intl.call(handle, method, ...converters.map((convert, index) => convert(args[index])));
+    return (handle, value) => intl.call(handle, method, convert(value));
   };
   return Object.fromEntries(methods.split(' ').map((method) => [method, operation(method)]));
 }
@@ -61,7 +61,7 @@ const SERVICES: Record<string, Record<string, Operation>> = {
   Collator: { compare: intl.compare },
   NumberFormat: {
     format: intl.formatNumber,
-    ...remote('formatToParts', toDigits),
+    formatToParts: intl.formatNumberToParts,
     ...remoteRange('formatRange formatRangeToParts', toDigits),
   },
   DateTimeFormat: {
@@ -69,8 +69,8 @@ const SERVICES: Record<string, Record<string, Operation>> = {
     formatToParts: (handle, date) => intl.formatDateToParts(handle, toTime(date)),
     ...remoteRange('formatRange formatRangeToParts', toNumber),
   },
-  PluralRules: { ...remote('select', toNumber), ...remoteRange('selectRange', toNumber) },
-  RelativeTimeFormat: remote('format formatToParts', toNumber, toText),
+  PluralRules: { select: intl.select, ...remoteRange('selectRange', toNumber) },
+  RelativeTimeFormat: { format: intl.formatRelative, formatToParts: intl.formatRelativeToParts },
   ListFormat: remote('format formatToParts', toList),
   DurationFormat: remote('format formatToParts', toDuration),
   DisplayNames: remote('of', toText),
@@ -115,11 +115,14 @@ export function defineService(name: string, members: Members): { prototype: obje
   defineMembers(Service.prototype, members, (member): Method | undefined => {
     const operation = operations[member];
     if (!operation) return undefined;
-    return function (this: object, ...args) {
-      const isWrapper = !states.has(this) && LEGACY_MEMBERS.includes(member) && isLegacyInstance(this);
-      const state = states.get(isWrapper ? Reflect.get(this, LEGACY_KEY) : this);
+    const wrappedState = (receiver: object): State | undefined =>
+      LEGACY_MEMBERS.includes(member) && isLegacyInstance(receiver)
+        ? states.get(Reflect.get(receiver, LEGACY_KEY))
+        : undefined;
+    return function (this: object, first, second) {
+      const state = states.get(this) ?? wrappedState(this);
       if (!state) throw incompatible(`${name}.prototype.${member}`);
-      if (members[member] !== null) return operation(state.handle, ...args);
+      if (members[member] !== null) return operation(state.handle, first, second);
       // `format` and `compare` are getters for a bound function.
       return (state.bound ??= Object.defineProperties(operation.bind(undefined, state.handle), {
         name: { value: '' },
