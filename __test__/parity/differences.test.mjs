@@ -66,6 +66,20 @@ const ROWS = {
     ],
   ],
   'An empty match with the flag `u` or `v`': [['return /\\B/u.exec("a𐐨aaa").index', 4]],
+  'Case in a class with the flag `v`': [
+    ['return [/(?i:a)[b]/v.test("aB"), /(?-i:a)[b]/iv.test("aB"), /[\\q{a}]/iv.test("A")]', [false, true, true]],
+  ],
+  'Three or more plain words as alternatives': [
+    ['return /(?<=(b|ab|c))$/.exec("ab")[1]', 'b'],
+    ['return /ſa|sb|sc/i.test("sb")', true],
+  ],
+  'The parts of a date whose pattern has the year of the week': [
+    ...['formatToParts(0)', 'formatRangeToParts(0, 1e12)'].map((call) => [
+      `new Intl.DateTimeFormat('gd', { year: 'numeric', month: 'short' }).${call}`,
+      fails('RangeError', 'not available'),
+    ]),
+    [`new Intl.DateTimeFormat('my-u-ca-buddhist').formatToParts(0)`, fails('RangeError', 'not available')],
+  ],
   '`RegExp.leftContext` and its like, after `split`': [['"a b".split(/\\s*/); return RegExp.leftContext', 'a b']],
   '`Symbol.split` and its like, added to `String.prototype`': [
     ['String.prototype[Symbol.split] = () => 1; return "a".split("a")', ['', '']],

@@ -7,7 +7,7 @@ const words = (text) => text.trim().split(/\s+/);
 
 /** Node 20 has no modifiers, lets no two groups share a name, and misreads negated classes under the flag `v`. */
 const isRecent = nodeMajor >= 24;
-const FLAGS = ['', '', 'i', 'u', 'iu', ...(isRecent ? ['v', 'v'] : [])];
+const FLAGS = ['', '', 'i', 'u', 'iu', ...(isRecent ? ['v', 'v', 'iv'] : [])];
 
 const MARKS = [...'-----^$.*+?()[]{}|/&!#%,:;<=>@`~_ '];
 const LETTERS = [...'abckpuxzAKS01589é'];
@@ -43,10 +43,11 @@ function pattern(depth) {
 test('generated pattern text is refused or read as V8 does', async () => {
   // V8 accepts some repeated names that the standard refuses.
   const repeatsName = ([source]) => /\(\?<(\w|é)>.*\(\?<\1>/.test(source.replaceAll('\\u0061', 'a'));
-  // Under the flag `v`, V8 gets the reach of a modifier wrong.
-  const mixesModifiers = ([source, flags]) => flags === 'v' && /\(\?-?i/.test(source);
+  // Under the flag `v`, V8 gets the reach of a modifier wrong, and the case of one letter in `\q{…}`.
+  const misreadsCase = ([source, flags]) =>
+    (flags.includes('v') && /\(\?-?i/.test(source)) || (flags === 'iv' && source.includes('\\q{'));
   const cases = times(20_000, () => [pattern(2), random.pick(FLAGS)]).filter(
-    (each) => !repeatsName(each) && !mixesModifiers(each),
+    (each) => !repeatsName(each) && !misreadsCase(each),
   );
   const probe = ([source, flags]) => {
     const ascii = String.fromCharCode(...Array(128).keys());
