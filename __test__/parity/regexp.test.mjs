@@ -96,7 +96,7 @@ test('long lists of words match as in V8', async () => {
     const letters = [...random.pick(['ab', 'abcAB', 'abcdefghé', folded, 'яЯбa\u0161😀😁'])];
     const stem = random.pick(['', '', 'ab'.repeat(random.int(20))]);
     const word = () => stem + [0, ...random.list(6, () => 0)].map(() => random.pick(letters)).join('');
-    const words = Array.from({ length: random.pick([12, 65, 511, 512, 513, 1100]) }, word);
+    const words = Array.from({ length: random.pick([12, 30, 64, 65, 511, 512, 513, 1100]) }, word);
     const shapes = String.raw`\b@\b ^@ @$ @s? (?:@) (?<!a)@ (?=@). @(?!b)\w .@ [^b]@ \w@ a*@ (?:a|b)@ (?:@)+`.split(
       ' ',
     );

@@ -11,33 +11,38 @@ const MAX_DEPTH: usize = 32;
 /// A filter that admits more classes would take many rows, and rule out little.
 const MAX_CLASSES: usize = 256;
 
-/// The alternatives are tested in blocks of this many, with a few vector instructions for each unit.
-const BLOCK: usize = 512;
-
-/// A bit for each alternative of a block.
-type Row = [u64; BLOCK / 64];
-
 #[derive(Clone)]
 pub struct Choices {
     /// For each alternative: its first step, and the step from which it and those after it are tried.
     alternatives: Vec<(u32, u32)>,
-    /// For each block, a level for the next unit, one for the unit after that, and so on.
-    blocks: Vec<Vec<Level>>,
+    blocks: Blocks,
 }
+
+/// The alternatives are tested a block at a time: all of a short list in one word, or 512 in a few vector instructions.
+#[derive(Clone)]
+enum Blocks {
+    Narrow(Block<1>),
+    Wide(Vec<Block<8>>),
+}
+
+/// A level for the next unit, one for the unit after that, and so on.
+#[derive(Clone)]
+struct Block<const WORDS: usize>(Vec<Level<WORDS>>);
 
 /// For each of a filter's classes, the alternatives that admit it at one distance from their start.
 #[derive(Clone)]
-struct Level {
+struct Level<const WORDS: usize> {
     row_of: [u16; Filter::CLASSES],
-    /// The first row has the alternatives that admit anything, and serves the classes that no other names.
-    rows: Vec<Row>,
+    /// A bit for each alternative. The first row has the alternatives that admit anything, and serves the
+    /// classes that no other names.
+    rows: Vec<[u64; WORDS]>,
 }
 
-impl Level {
+impl<const WORDS: usize> Level<WORDS> {
     /// `None` stands for an alternative that admits anything.
     fn new(filters: &[Option<&Filter>]) -> Self {
-        let add = |row: &mut Row, alternative: usize| row[alternative / 64] |= 1 << (alternative % 64);
-        let mut open = Row::default();
+        let add = |row: &mut [u64; WORDS], alternative: usize| row[alternative / 64] |= 1 << (alternative % 64);
+        let mut open = [0; WORDS];
         (0..filters.len()).filter(|&index| filters[index].is_none()).for_each(|index| add(&mut open, index));
         let mut level = Self { row_of: [0; Filter::CLASSES], rows: vec![open] };
         for (alternative, filter) in filters.iter().enumerate() {
@@ -53,36 +58,69 @@ impl Level {
     }
 }
 
+impl<const WORDS: usize> Block<WORDS> {
+    const SIZE: usize = 64 * WORDS;
+
+    /// For the alternatives that start at `firsts`. The levels end where at most one is left to rule out.
+    fn new(program: &CompiledPattern, firsts: &[u32]) -> Self {
+        let filter_at =
+            |index: usize| Some(&program.outlooks[index].filter).filter(|it| it.class_count() <= MAX_CLASSES);
+        let mut reached: Vec<_> = firsts.iter().map(|&first| Some(first as usize)).collect();
+        let mut levels = Vec::new();
+        loop {
+            let filters: Vec<_> = reached.iter().map(|index| filter_at((*index)?)).collect();
+            if levels.len() == MAX_DEPTH || (!levels.is_empty() && filters.iter().flatten().count() <= 1) {
+                return Self(levels);
+            }
+            levels.push(Level::new(&filters));
+            reached.iter_mut().for_each(|index| *index = index.and_then(|index| after_one_unit(program, index)));
+        }
+    }
+
+    /// The first two alternatives from `from` on that could match. The block's size stands for a second that it lacks.
+    #[inline]
+    fn first_two<U: Unit>(&self, from: usize, text: &[U], position: usize) -> Option<[usize; 2]> {
+        let mut left = [u64::MAX; WORDS];
+        for (depth, level) in self.0.iter().enumerate() {
+            let row = &level.rows[usize::from(level.row_of[Filter::class_at(text, position + depth)])];
+            left = std::array::from_fn(|word| left[word] & row[word]);
+            if left.iter().fold(0, |any, word| any | word) == 0 {
+                return None;
+            }
+        }
+        let first = first_bit(&left, from)?;
+        Some([first, first_bit(&left, first + 1).unwrap_or(Self::SIZE)])
+    }
+}
+
 impl Choices {
     /// Of the alternatives from `from` on: the first step of the first that could match, and where to try the rest.
     #[inline]
     pub fn next<U: Unit>(&self, from: usize, text: &[U], position: usize) -> Option<(u32, Option<u32>)> {
-        (from / BLOCK..self.blocks.len()).find_map(|block| {
-            let candidates = candidates(&self.blocks[block], text, position)?;
-            let start = block * BLOCK;
-            let first = first_bit(&candidates, from.saturating_sub(start))?;
-            let second = first_bit(&candidates, first + 1).unwrap_or(BLOCK);
-            Some((self.alternatives[start + first].0, self.alternatives.get(start + second).map(|&(_, rest)| rest)))
-        })
+        let [first, second] = match &self.blocks {
+            Blocks::Narrow(block) => block.first_two(from, text, position),
+            Blocks::Wide(blocks) => first_two_in(blocks, from, text, position),
+        }?;
+        Some((self.alternatives[first].0, self.alternatives.get(second).map(|&(_, rest)| rest)))
     }
 }
 
-/// The alternatives of a block that could match at `position`, if there are any.
-#[inline]
-fn candidates<U: Unit>(levels: &[Level], text: &[U], position: usize) -> Option<Row> {
-    let mut left = [u64::MAX; BLOCK / 64];
-    for (depth, level) in levels.iter().enumerate() {
-        let row = &level.rows[usize::from(level.row_of[Filter::class_at(text, position + depth)])];
-        left = std::array::from_fn(|word| left[word] & row[word]);
-        if left.iter().fold(0, |any, word| any | word) == 0 {
-            return None;
-        }
-    }
-    Some(left)
+/// Apart from the matcher's loop, which it would slow down for all other patterns.
+#[inline(never)]
+fn first_two_in<U: Unit, const WORDS: usize>(
+    blocks: &[Block<WORDS>],
+    from: usize,
+    text: &[U],
+    position: usize,
+) -> Option<[usize; 2]> {
+    (from / Block::<WORDS>::SIZE..blocks.len()).find_map(|index| {
+        let start = index * Block::<WORDS>::SIZE;
+        Some(blocks[index].first_two(from.saturating_sub(start), text, position)?.map(|found| start + found))
+    })
 }
 
 #[inline]
-fn first_bit(row: &Row, from: usize) -> Option<usize> {
+fn first_bit(row: &[u64], from: usize) -> Option<usize> {
     let masks = std::iter::successors(Some(u64::MAX << (from % 64)), |_| Some(u64::MAX));
     let mut rest = (from / 64..row.len()).zip(masks).map(|(word, mask)| (word, row[word] & mask));
     rest.find(|&(_, bits)| bits != 0).map(|(word, bits)| word * 64 + bits.trailing_zeros() as usize)
@@ -102,22 +140,6 @@ fn after_one_unit(program: &CompiledPattern, mut index: usize) -> Option<usize> 
     }
 }
 
-/// The levels of the block whose alternatives start at `firsts`. They end where at most one is left to rule out.
-fn levels(program: &CompiledPattern, firsts: &[u32]) -> Vec<Level> {
-    let mut reached: Vec<_> = firsts.iter().map(|&first| Some(first as usize)).collect();
-    let mut levels = Vec::new();
-    loop {
-        let filter_at =
-            |index: usize| Some(&program.outlooks[index].filter).filter(|it| it.class_count() <= MAX_CLASSES);
-        let filters: Vec<_> = reached.iter().map(|index| filter_at((*index)?)).collect();
-        if levels.len() == MAX_DEPTH || (!levels.is_empty() && filters.iter().flatten().count() <= 1) {
-            return levels;
-        }
-        levels.push(Level::new(&filters));
-        reached.iter_mut().for_each(|index| *index = index.and_then(|index| after_one_unit(program, index)));
-    }
-}
-
 /// The engine nests `a|b|c` as `(a|b)|c`, so the splits stand in a row before the first alternative, outermost first.
 pub fn gather_choices(program: &mut CompiledPattern) {
     let mut start = 0;
@@ -130,7 +152,11 @@ pub fn gather_choices(program: &mut CompiledPattern) {
         let end = start + seconds.len();
         if seconds.len() + 1 >= MIN_ALTERNATIVES {
             let firsts: Vec<_> = [end as u32].into_iter().chain(seconds.into_iter().rev()).collect();
-            let blocks = firsts.chunks(BLOCK).map(|block| levels(program, block)).collect();
+            let blocks = if firsts.len() <= Block::<1>::SIZE {
+                Blocks::Narrow(Block::new(program, &firsts))
+            } else {
+                Blocks::Wide(firsts.chunks(Block::<8>::SIZE).map(|firsts| Block::new(program, firsts)).collect())
+            };
             let CompiledPattern { steps, choices, .. } = program;
             let list = choices.len() as u32;
             // The steps that lead into the later alternatives are added at the end. The splits stay for any loop that
