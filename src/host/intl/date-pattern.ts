@@ -8,6 +8,8 @@ import { hasWeekYear } from './week-years';
 /** One part of the output. `texts` has its text for each value of its field, and `digits` says how many are written. */
 interface Part {
   type: string;
+  /** What decides its text. */
+  field: string;
   texts: string[];
   digits?: number;
 }
@@ -38,6 +40,11 @@ const INDICES: Record<string, (date: Date, calendar: string) => number> = {
 /** In a calendar that is not Gregorian, `months` gives the parts of these types. */
 const OF_THE_MONTH = ['era', 'year', 'relatedYear', 'yearName', 'month'];
 
+function ownField(type: string): string {
+  if (OF_THE_MONTH.includes(type)) return 'ownMonth';
+  return type === 'day' ? 'ownDay' : type;
+}
+
 /** ICU starts a month of these by the moon's age, at times in the middle of a day. */
 const LUNAR_CALENDARS = ['islamic', 'islamic-rgsa'];
 
@@ -54,7 +61,7 @@ const DAYS = Array.from({ length: 92 }, (_, n) => new Date(Date.UTC(2024, 2, 20 
 
 /** Notes the text that `part` has on `date`. False if the part can't be what explains it. */
 function learn(part: Part, text: string, date: Date, options: Intl.ResolvedDateTimeFormatOptions): boolean {
-  if (options.calendar !== 'gregory' && OF_THE_MONTH.includes(part.type)) return true;
+  if (part.field === 'ownMonth') return true;
   const indexOf = INDICES[part.type];
   if (indexOf) return (part.texts[indexOf(date, options.calendar)] ??= text) === text;
   const glyphs = glyphsOf(options.numberingSystem);
@@ -70,7 +77,9 @@ export function datePattern(formatter: Intl.DateTimeFormat, inUtc: Intl.DateTime
   const options = formatter.resolvedOptions();
   if (LUNAR_CALENDARS.includes(options.calendar) || hasWeekYear(inUtc)) return null;
   const isGregorian = options.calendar === 'gregory';
-  const parts: Part[] = formatter.formatToParts(0).map(({ type }) => ({ type, texts: [] }));
+  const parts: Part[] = formatter
+    .formatToParts(0)
+    .map(({ type }) => ({ type, field: isGregorian ? type : ownField(type), texts: [] }));
   const explains = (date: Date): boolean => {
     const written = inUtc.formatToParts(date);
     return (
@@ -82,7 +91,7 @@ export function datePattern(formatter: Intl.DateTimeFormat, inUtc: Intl.DateTime
   // V8 turns narrow no-break spaces into plain ones, in `format` alone.
   const keepsNarrowSpaces = SAMPLES.slice(0, 24).some((date) => inUtc.format(date).includes('\u202f'));
   const glyphs = glyphsOf(options.numberingSystem);
-  return { timeZone: options.timeZone, parts, glyphs, isGregorian, keepsNarrowSpaces };
+  return { timeZone: options.timeZone, parts, glyphs, keepsNarrowSpaces };
 }
 
 /** The months of the formatter's calendar between two midnights, each with the time from which it holds. */

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::helper;
-use super::output::{Glyphs, Output, Push};
+use super::output::{Glyphs, Output, Writer};
 use crate::engine::{Js, Thrown, Value};
 use crate::guest::builtins::date::calendar::{DAY, split, weekday};
 use crate::guest::zone::{Period, SPAN, Zone};
@@ -25,7 +25,6 @@ pub struct DatePattern {
     time_zone: String,
     parts: Vec<Part>,
     glyphs: Glyphs,
-    is_gregorian: bool,
     keeps_narrow_spaces: bool,
     #[serde(skip)]
     zone: OnceCell<Zone<Thrown>>,
@@ -40,10 +39,32 @@ pub struct DatePattern {
 struct Part {
     #[serde(rename = "type")]
     kind: String,
+    field: Field,
     /// One for each value of the field that the helper has seen.
     texts: Vec<Option<String>>,
     #[serde(default)]
     digits: usize,
+}
+
+/// What decides a part's text.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Field {
+    Year,
+    Month,
+    Day,
+    /// The month of a calendar that is not Gregorian, which decides its year and era too.
+    OwnMonth,
+    OwnDay,
+    Weekday,
+    #[serde(alias = "dayPeriod")]
+    Hour,
+    Minute,
+    Second,
+    FractionalSecond,
+    TimeZoneName,
+    #[serde(other)]
+    Nothing,
 }
 
 /// A month, or as much of it as lies in one era.
@@ -93,19 +114,18 @@ fn ask_about_times(ask: Ask, method: &str, times: &[i64]) -> Option<Text> {
 impl DatePattern {
     pub fn format(&self, output: Output, time: f64, ask: Ask) -> Option<Js> {
         let time = (!time.is_nan()).then_some(time as i64)?;
-        let widens_spaces = output == Output::Text && !self.keeps_narrow_spaces;
-        output.collect(None, |push| {
-            self.write(time, ask, &mut |kind, text| {
-                if widens_spaces && !text.is_ascii() && text.contains('\u{202F}') {
-                    push(kind, &text.replace('\u{202F}', " "));
-                } else {
-                    push(kind, text);
-                }
-            })
-        })
+        let mut writer = output.writer(None);
+        self.write(time, ask, &mut writer)?;
+        if let Writer::Text(text) = &mut writer
+            && !self.keeps_narrow_spaces
+            && !text.is_ascii()
+        {
+            *text = text.replace('\u{202F}', " ");
+        }
+        Some(writer.finish())
     }
 
-    fn write(&self, time: i64, ask: Ask, push: Push) -> Option<()> {
+    fn write(&self, time: i64, ask: Ask, writer: &mut Writer) -> Option<()> {
         let local = time + self.period_at(time)?.offset;
         let [year, month, day, hour, minute, second, millisecond] = split(local);
         let own_month = || self.months.at(local, |span| ask_about_times(ask, "months", &[span.start, span.end]));
@@ -113,22 +133,25 @@ impl DatePattern {
         for (index, part) in self.parts.iter().enumerate() {
             let kind = part.kind.as_str();
             let entry = |value: i64| part.texts.get(value as usize)?.as_deref();
-            match kind {
-                "literal" => push(kind, entry(0)?),
-                "weekday" => push(kind, entry(weekday(local))?),
-                "hour" | "dayPeriod" => push(kind, entry(hour)?),
-                "minute" => push(kind, entry(minute)?),
-                "second" => push(kind, entry(second)?),
-                "fractionalSecond" => {
-                    self.glyphs.push(kind, digits.format(1000 + millisecond).get(1..=part.digits)?, push);
+            match part.field {
+                Field::Nothing => writer.push(kind, entry(0)?),
+                Field::Weekday => writer.push(kind, entry(weekday(local))?),
+                Field::Hour => writer.push(kind, entry(hour)?),
+                Field::Minute => writer.push(kind, entry(minute)?),
+                Field::Second => writer.push(kind, entry(second)?),
+                Field::FractionalSecond => {
+                    writer.push_digits(kind, digits.format(1000 + millisecond).get(1..=part.digits)?, &self.glyphs);
                 }
-                "timeZoneName" => push(kind, &self.zone_name_at(time, ask)?),
-                "day" if !self.is_gregorian => push(kind, entry(local.div_euclid(DAY) - own_month()?.first_day)?),
-                _ if !self.is_gregorian => push(kind, own_month()?.texts.get(index)?.as_deref()?),
-                "day" => push(kind, entry(day - 1)?),
-                "month" => push(kind, entry(month)?),
-                "year" => self.glyphs.push(kind, digits.format(year).get(4_usize.checked_sub(part.digits)?..)?, push),
-                _ => push(kind, entry(0)?),
+                Field::TimeZoneName => writer.push(kind, &self.zone_name_at(time, ask)?),
+                Field::OwnDay => writer.push(kind, entry(local.div_euclid(DAY) - own_month()?.first_day)?),
+                Field::OwnMonth => writer.push(kind, own_month()?.texts.get(index)?.as_deref()?),
+                Field::Day => writer.push(kind, entry(day - 1)?),
+                Field::Month => writer.push(kind, entry(month)?),
+                Field::Year => writer.push_digits(
+                    kind,
+                    digits.format(year).get(4_usize.checked_sub(part.digits)?..)?,
+                    &self.glyphs,
+                ),
             }
         }
         Some(())

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::output::{Glyphs, Output, Push};
+use super::output::{Glyphs, Output, Writer};
 use super::plurals::Plurals;
 use super::rounding::{Rounded, Rounding};
 use crate::engine::Js;
@@ -43,28 +43,27 @@ impl NumberPattern {
             (true, true) => &self.negative_zero,
         };
         let category = self.plurals.as_ref().map_or(Some(0), |plurals| plurals.category(&rounded))?;
-        output.collect(unit, |push| {
-            for (kind, text) in forms.get(category)?.as_ref()? {
-                if kind == "digits" { self.write_digits(&rounded, push) } else { push(kind, text) }
-            }
-            Some(())
-        })
+        let mut writer = output.writer(unit);
+        for (kind, text) in forms.get(category)?.as_ref()? {
+            if kind == "digits" { self.write_digits(&rounded, &mut writer) } else { writer.push(kind, text) }
+        }
+        Some(writer.finish())
     }
 
-    fn write_digits(&self, rounded: &Rounded, push: Push) {
+    fn write_digits(&self, rounded: &Rounded, writer: &mut Writer) {
         let (mut whole, fraction) = rounded.split();
         let [last_size, size] = self.group_sizes;
         let is_grouped = whole.len() >= self.min_digits_to_group;
         while is_grouped && whole.len() > last_size {
             let (group, rest) = whole.split_at((whole.len() - last_size - 1) % size + 1);
-            self.glyphs.push("integer", group, push);
-            push("group", &self.group);
+            writer.push_digits("integer", group, &self.glyphs);
+            writer.push("group", &self.group);
             whole = rest;
         }
-        self.glyphs.push("integer", whole, push);
+        writer.push_digits("integer", whole, &self.glyphs);
         if !fraction.is_empty() {
-            push("decimal", &self.decimal);
-            self.glyphs.push("fraction", fraction, push);
+            writer.push("decimal", &self.decimal);
+            writer.push_digits("fraction", fraction, &self.glyphs);
         }
     }
 }
@@ -84,9 +83,8 @@ impl RelativePattern {
         let Some((_, word)) = self.words.iter().find(|(named, _)| named * 100.0 == hundredths) else {
             return self.numeric.format(output, count, Some(unit));
         };
-        output.collect(None, |push| {
-            push("literal", word);
-            Some(())
-        })
+        let mut writer = output.writer(None);
+        writer.push("literal", word);
+        Some(writer.finish())
     }
 }

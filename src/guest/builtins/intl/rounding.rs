@@ -38,15 +38,19 @@ enum Mode {
 /// The digits that are shown, in ASCII.
 pub struct Rounded {
     digits: String,
-    whole_len: usize,
+    /// Only zeros stand before it.
+    start: usize,
+    point: usize,
 }
 
 impl Rounded {
     /// The digits before the point, and those after it.
+    #[inline]
     pub fn split(&self) -> (&str, &str) {
-        self.digits.split_at(self.whole_len)
+        (&self.digits[self.start..self.point], &self.digits[self.point..])
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.digits.bytes().all(|digit| digit == b'0')
     }
@@ -71,12 +75,13 @@ impl Mode {
 
 impl Rounding {
     /// `None` if the number is not finite.
+    #[inline]
     pub fn round(&self, number: f64) -> Option<Rounded> {
-        let (mut digits, whole_len) = number.is_finite().then(|| self.exact_digits(number.abs()))?;
-        let first = |digits: &[u8]| digits.iter().position(|&digit| digit != b'0').unwrap_or(whole_len - 1);
+        let (mut digits, point) = number.is_finite().then(|| self.exact_digits(number.abs()))?;
+        let first = |digits: &[u8]| digits.iter().position(|&digit| digit != b'0').unwrap_or(point - 1);
         let end = |digits: &[u8]| digits.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1);
         let bounds = |digits: &[u8]| match self.precision {
-            Precision::Fraction(least, most) => (whole_len + least, whole_len + most),
+            Precision::Fraction(least, most) => (point + least, point + most),
             Precision::Significant(least, most) => (first(digits) + least, first(digits) + most),
         };
         let (_, kept) = bounds(&digits);
@@ -89,22 +94,28 @@ impl Rounding {
             }
         }
         let (shown, _) = bounds(&digits);
-        digits.resize(shown.max(whole_len).max(end(&digits)), b'0');
-        let zeroes = first(&digits).min(whole_len - 1);
-        digits.drain(..zeroes);
-        Some(Rounded { digits: String::from_utf8(digits).ok()?, whole_len: whole_len - zeroes })
+        digits.resize(shown.max(point).max(end(&digits)), b'0');
+        let start = first(&digits).min(point - 1);
+        Some(Rounded { digits: String::from_utf8(digits).ok()?, start, point })
     }
 
     /// All the digits, and where the point stands. They start with a zero, to take a carry.
     fn exact_digits(&self, magnitude: f64) -> (Vec<u8>, usize) {
         let mut buffer = ryu_js::Buffer::new();
         let shortest = buffer.format_finite(magnitude);
-        let (mantissa, exponent) = shortest.split_once('e').unwrap_or((shortest, "0"));
-        let point = mantissa.find('.').unwrap_or(mantissa.len()) as i32 + exponent.parse().unwrap_or(0) + self.shift;
+        let (mantissa, exponent) = split_at_mark(shortest, b'e');
+        let (whole, fraction) = split_at_mark(mantissa, b'.');
+        let point = whole.len() as i32 + exponent.parse().unwrap_or(0) + self.shift;
         let padding = 1 + (-point).max(0);
         let mut digits = Vec::with_capacity(40);
         digits.resize(padding as usize, b'0');
-        digits.extend(mantissa.bytes().filter(u8::is_ascii_digit));
+        digits.extend_from_slice(whole.as_bytes());
+        digits.extend_from_slice(fraction.as_bytes());
         (digits, (padding + point) as usize)
     }
+}
+
+/// What stands before the mark, and what follows it, if it is there. On text this short, `split_once` is slower.
+fn split_at_mark(text: &str, mark: u8) -> (&str, &str) {
+    text.bytes().position(|byte| byte == mark).map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
 }
