@@ -9,7 +9,8 @@ import { api, type CodeNodeRequest, type Sandbox } from './api.ts';
 
 export type Runner = (request: CodeNodeRequest) => Promise<unknown>;
 
-const sourceOf = (path: string): string => readFileSync(new URL(`node_modules/${path}`, import.meta.url), 'utf8');
+/** The libraries are those that the package's own tests use. */
+const sourceOf = (path: string): string => readFileSync(new URL(`../node_modules/${path}`, import.meta.url), 'utf8');
 
 const PLUGINS = `utc timezone customParseFormat isoWeek duration relativeTime isBetween isSameOrBefore isSameOrAfter
   advancedFormat localizedFormat quarterOfYear weekOfYear minMax`.split(/\s+/);
@@ -25,6 +26,12 @@ const LIBRARIES = {
   Papa: 'papaparse/papaparse.min.js',
   fxp: 'fast-xml-parser/lib/fxp.min.js',
   marked: 'marked/lib/marked.umd.js',
+  jsyaml: 'js-yaml/dist/browser/js-yaml.umd.min.js',
+  luxon: 'luxon/build/global/luxon.min.js',
+  jsonata: 'jsonata/jsonata.min.js',
+  Decimal: 'decimal.js/decimal.js',
+  Handlebars: 'handlebars/dist/handlebars.min.js',
+  CryptoJS: 'crypto-js/crypto-js.js',
 };
 export type Library = keyof typeof LIBRARIES;
 export const librarySource = (library: Library): string => sourceOf(LIBRARIES[library]);

@@ -19,8 +19,9 @@ interface Outcome {
 const FLOORS: Record<number, Floors> = {
   100: { mean: 6, worst: 1.8 },
   2000: { mean: 2, worst: 0.7, builtIns: 1 },
-  20_000: { mean: 1.2 },
+  20_000: { mean: 2, worst: 0.8 },
 };
+const LIBRARY_FLOORS: Record<number, Floors> = { 2000: { mean: 2, worst: 1.2 } };
 
 const { values: flags } = parseArgs({
   options: { only: { type: 'string', default: '' }, records: { type: 'string', multiple: true } },
@@ -54,7 +55,8 @@ function summarize(outcomes: Outcome[], floors: Floors = {}): (string | number)[
 
 const summary: (string | number)[][] = [];
 for (const [group, steps] of groupsOf(flags.only)) {
-  for (const records of (flags.records ?? Object.keys(FLOORS)).map(Number)) {
+  const floors = steps[0]!.library ? LIBRARY_FLOORS : FLOORS;
+  for (const records of (flags.records ?? Object.keys(floors)).map(Number)) {
     printHeading(
       `Steps, ${group}, on ${figure(records)} records: ms for a call`,
       'step',
@@ -67,7 +69,7 @@ for (const [group, steps] of groupsOf(flags.only)) {
     );
     const outcomes = [];
     for (const step of steps) outcomes.push(await measure(step, records));
-    summary.push([`${steps.length} ${group}`, records, ...summarize(outcomes, FLOORS[records])]);
+    summary.push([`${steps.length} ${group}`, records, ...summarize(outcomes, floors[records])]);
   }
 }
 

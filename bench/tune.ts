@@ -6,8 +6,7 @@
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { api, type CodeNodeRequest } from './api.ts';
 import { contest, geometricMean, printHeading, printRow } from './measure.ts';
-import { librarySource } from './peers.ts';
-import { allSteps, peerRunner, type Step } from './steps/index.ts';
+import { allSteps, peerRunner, sandboxFor, type Step } from './steps/index.ts';
 
 const { values: flags } = parseArgs({
   options: {
@@ -18,8 +17,8 @@ const { values: flags } = parseArgs({
 });
 
 /** Runs a step, and keeps the least time that it took in its slot, which leaves out the host's half of the call. */
-function watched({ library }: Step, request: CodeNodeRequest): { run: () => Promise<unknown>; slotMs: number } {
-  const sandbox = api.createSandbox({ libraries: library ? { [library]: librarySource(library) } : {} });
+function watched(step: Step, request: CodeNodeRequest): { run: () => Promise<unknown>; slotMs: number } {
+  const sandbox = sandboxFor(step);
   const watch = {
     slotMs: Infinity,
     async run(): Promise<unknown> {

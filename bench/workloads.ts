@@ -79,7 +79,7 @@ export const workloads: Workload[] = [
     name: '1,000 dayjs parse, add, format',
     code: node("return inputs.dates.map((at) => utils.dayjs(at).add(1, 'month').format('DD.MM.YYYY HH:mm'))"),
     inputs: { dates: list(1000, instant) },
-    floor: 1.2,
+    floor: 1.5,
   },
   {
     name: '2 MB of narrow rows, spread',

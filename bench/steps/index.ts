@@ -1,8 +1,12 @@
-import { api } from '../api.ts';
+import { api, type Sandbox } from '../api.ts';
 import { freshIsolate, librarySource, ours, type Runner } from '../peers.ts';
+import { algorithms } from './algorithms.ts';
 import { computing } from './computing.ts';
 import { dates } from './dates.ts';
+import { documents } from './documents.ts';
 import { heldOut } from './held-out.ts';
+import { heldOutLibraries } from './held-out-libraries.ts';
+import { ledgers } from './ledgers.ts';
 import { libraries } from './libraries.ts';
 import { objects } from './objects.ts';
 import type { Step } from './step.ts';
@@ -10,7 +14,12 @@ import { text } from './text.ts';
 
 export type { Step };
 
-const GROUPS = { tuned: [...computing, ...objects, ...text, ...dates, ...libraries], 'held out': heldOut };
+const GROUPS = {
+  tuned: [...computing, ...algorithms, ...objects, ...ledgers, ...text, ...documents, ...dates],
+  'held out': heldOut,
+  'tuned, in a library': libraries,
+  'held out, in a library': heldOutLibraries,
+};
 
 /** The steps whose names match, by group. A group with none is left out. */
 export const groupsOf = (pattern: string): [group: string, steps: Step[]][] =>
@@ -20,7 +29,10 @@ export const groupsOf = (pattern: string): [group: string, steps: Step[]][] =>
 
 export const allSteps = (pattern = ''): Step[] => groupsOf(pattern).flatMap(([, steps]) => steps);
 
-export const ownRunner = ({ library }: Step): Runner =>
-  ours(library ? api.createSandbox({ libraries: { [library]: librarySource(library) } }) : api);
+/** `prefix` goes before the library's text, and can make it one that the process has not seen. */
+export const sandboxFor = ({ library }: Step, prefix = ''): Sandbox =>
+  api.createSandbox({ libraries: library ? { [library]: prefix + librarySource(library) } : {} });
+
+export const ownRunner = (step: Step): Runner => ours(sandboxFor(step));
 
 export const peerRunner = ({ library }: Step): Runner => freshIsolate(library);

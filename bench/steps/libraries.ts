@@ -1,12 +1,21 @@
 // Steps that hand the work to a real library.
-import { csv, instant, list, name, type Order, order, price, sentence, word } from '../data.ts';
+import { csv, instant, list, name, type Order, order, price, sentence, ticket, word } from '../data.ts';
 import { type Step, step } from './step.ts';
 
 type Fields = Record<string, unknown>;
 
+interface DateTime {
+  plus(duration: object): DateTime;
+  startOf(unit: string): DateTime;
+  toFormat(format: string): string;
+}
+
 declare const Papa: { parse(text: string, options: object): { data: Fields[] }; unparse(rows: Fields[]): string };
 declare const fxp: { XMLParser: new (options: object) => { parse(text: string): unknown } };
 declare const marked: { parse(text: string): string };
+declare const jsyaml: { load(text: string): unknown; dump(value: unknown): string };
+declare const jsonata: (query: string) => { evaluate(data: object): Promise<unknown> };
+declare const luxon: { DateTime: { fromISO(text: string, options: object): DateTime } };
 declare const _: {
   cloneDeep<T>(value: T): T;
   get(source: object, path: string): unknown;
@@ -68,6 +77,33 @@ export const libraries: Step[] = [
           .slice(0, 10)
           .map((each) => _.get(each, 'items[0].sku')),
       }));
+    },
+  }),
+  step({
+    name: 'js-yaml: write and read back',
+    library: 'jsyaml',
+    inputs: (records) => ({ tickets: list(records, ticket) }),
+    run({ tickets }) {
+      return jsyaml.load(jsyaml.dump(tickets));
+    },
+  }),
+  step({
+    name: 'luxon: the week of each renewal',
+    library: 'luxon',
+    inputs: (records) => ({ dates: list(records, instant) }),
+    run({ dates }) {
+      return dates.map((at) =>
+        luxon.DateTime.fromISO(at, { zone: 'utc' }).plus({ months: 3 }).startOf('week').toFormat('yyyy-MM-dd'),
+      );
+    },
+  }),
+  step({
+    name: 'jsonata: filter and reshape',
+    library: 'jsonata',
+    inputs: (records) => ({ orders: list(records, order) }),
+    async run(inputs) {
+      const query = 'orders[status = "paid"].{ "id": id, "city": customer.city, "total": $sum(items.(qty * price)) }';
+      return jsonata(query).evaluate(inputs);
     },
   }),
 ];

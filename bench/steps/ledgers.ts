@@ -1,10 +1,10 @@
-// Held-out steps that calculate with records.
+// Steps that calculate with records.
 import { email, instant, list, name, order, pick, price, random, ticket } from '../data.ts';
 import { type Step, step } from './step.ts';
 
 type Fields = Record<string, unknown>;
 
-export const heldOutRecords: Step[] = [
+export const ledgers: Step[] = [
   step({
     name: 'nearest store for each address',
     inputs(records) {

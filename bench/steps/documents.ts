@@ -1,8 +1,8 @@
-// Held-out steps that read and write text.
+// Steps that read and write text.
 import { email, list, name, order, pick, price, random, sentence, ticket, word } from '../data.ts';
 import { type Step, step } from './step.ts';
 
-export const heldOutText: Step[] = [
+export const documents: Step[] = [
   step({
     name: 'check IBANs and card numbers',
     inputs(records) {
