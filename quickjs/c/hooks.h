@@ -4,9 +4,11 @@
 #include "quickjs.h"
 
 #include "jit/jit.h"
+#include "objects/originals.h"
 
 typedef struct JSAsyncFunctionData JSAsyncFunctionData;
 typedef struct JSFunctionBytecode JSFunctionBytecode;
+typedef struct JSFunctionDef JSFunctionDef;
 typedef struct JSProperty JSProperty;
 typedef struct JSShape JSShape;
 typedef struct JSString JSString;
@@ -37,6 +39,9 @@ static bool engine_report_error(JSContext *ctx, JSValueConst thrown, JSValueCons
 static inline void *js_arena_malloc(JSRuntime *rt, size_t size);
 static inline void js_arena_free(JSRuntime *rt, void *block);
 static void engine_return_spare_blocks(JSRuntime *rt);
+
+/* objects/epoch.c */
+static inline void engine_note_change(JSRuntime *rt, JSObject *p);
 
 /* objects/storage.c */
 static inline JSObject *engine_allocate_object(JSRuntime *rt, JSShape *shape, JSClassID class_id);
@@ -106,7 +111,12 @@ static int engine_for_in_still_has(JSContext *ctx, JSValueConst object, JSAtom k
 
 /* objects/iteration.c */
 static inline bool engine_start_iterating(JSContext *ctx, JSValueConst value, JSValue *result);
-static inline bool engine_next_element(JSContext *ctx, JSValueConst iterator, JSValueConst method, JSValue *element);
+bool engine_iterates_by_index(JSContext *ctx, JSObject *p);
+static inline bool is_by_index(const JSValue *record);
+static inline JSValue unlike_an_index(JSValue next);
+static inline int engine_next_by_index(JSContext *ctx, JSValue *record, JSValue *results);
+static void engine_make_iterator(JSContext *ctx, JSValue *record);
+static inline void engine_before_closing(JSContext *ctx, JSValue *record);
 static bool engine_spread_array(JSContext *ctx, JSValue *operands);
 
 /* objects/array-methods.c */
@@ -149,8 +159,12 @@ static JSValue js_compile_regexp_cached(JSContext *ctx, JSValueConst pattern, JS
 
 /* text/short-strings.c */
 static inline void copy_bytes(uint8_t *to, const uint8_t *from, size_t count);
+static inline bool equal_bytes(const uint8_t *left, const uint8_t *right, size_t count);
 static void js_init_char_strings(JSRuntime *rt);
 static JSValue js_wide_char_string(JSContext *ctx, uint16_t unit);
+
+/* jit/parser.c */
+static void engine_swap_code(JSFunctionDef *function, int first, int second, int first_label);
 
 /* jit/frames.c */
 static inline int32_t jit_call_bytes(const JSFunctionBytecode *b);

@@ -1,10 +1,11 @@
 //! Direct paths: Rust that stands in front of one of the engine's built-ins, and serves its ordinary calls.
 
 use std::cell::RefCell;
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 use std::mem::MaybeUninit;
 
 use quickjs as qjs;
+use quickjs::layout as c;
 
 use super::function::{Args, dispatch};
 use super::runtime::{context, local};
@@ -30,8 +31,7 @@ type Entry = unsafe extern "C" fn(*mut qjs::JSContext, qjs::JSValue, c_int, *mut
 unsafe extern "C" {
     fn engine_redirect(function: qjs::JSValue, replacement: Entry, magic: c_int, original: *mut Original) -> bool;
     fn engine_capture_originals(context: *mut qjs::JSContext);
-    fn engine_take_snapshot(context: *mut qjs::JSContext, object: qjs::JSValue) -> *const c_void;
-    fn engine_matches_snapshot(snapshot: *const c_void) -> bool;
+    fn engine_are_untouched(context: *mut qjs::JSContext, first: c_int, last: c_int) -> bool;
 }
 
 unsafe extern "C" fn enter<F: Fn(Args) -> Option<Js> + Copy>(
@@ -80,25 +80,25 @@ impl Value {
     }
 }
 
-/// For the boot, once our built-ins are installed. Turns on the direct paths in C, which ask whether those are untouched.
+/// For the boot, once our built-ins are installed. Turns on the direct paths that ask whether those are untouched.
 pub fn capture_built_ins() {
     // SAFETY: the context is live, and no guest has changed its prototypes.
     unsafe { engine_capture_originals(context()) };
 }
 
-/// Tells whether a built-in object still has the properties that it had.
-pub struct Snapshot(*const c_void);
+/// Some neighbours in the list of quickjs/c/objects/originals.h, by the first and the last.
+#[derive(Clone, Copy)]
+pub struct Originals(c_int, c_int);
 
-impl Snapshot {
-    pub fn of(object: &Value) -> Self {
-        assert!(object.is_object() && !object.is_proxy());
-        // SAFETY: it is a live, ordinary object.
-        Self(unsafe { engine_take_snapshot(context(), object.raw()) })
-    }
+impl Originals {
+    pub const REGEXP_EXEC: Self = Self(c::ORIGINAL_REGEXP_EXEC, c::ORIGINAL_REGEXP_EXEC);
+    /// All that the methods of strings read from a regular expression.
+    pub const REGEXP: Self = Self(c::ORIGINAL_REGEXP_EXEC, c::ORIGINAL_REGEXP_SPLIT);
 
+    /// Whether each still stands where the boot left it.
     #[inline]
-    pub fn holds(&self) -> bool {
-        // SAFETY: a snapshot is never freed.
-        unsafe { engine_matches_snapshot(self.0) }
+    pub fn are_untouched(self) -> bool {
+        // SAFETY: the context is live, and both numbers are in the list.
+        unsafe { engine_are_untouched(context(), self.0, self.1) }
     }
 }

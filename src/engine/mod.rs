@@ -31,7 +31,7 @@ mod string;
 mod value;
 
 pub use contents::Collection;
-pub use direct::{Snapshot, capture_built_ins};
+pub use direct::{Originals, capture_built_ins};
 pub use error_hook::{ErrorHooks, ErrorOrigin, ErrorReport, set_error_hooks};
 pub use frames::{CodePlace, FailingOperation, Frame, find_frame};
 pub use function::{Args, Native, source_of_caller};

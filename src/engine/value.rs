@@ -44,7 +44,6 @@ enum Tag {
     BigInt = qjs::JS_TAG_BIG_INT as i64,
     Symbol = qjs::JS_TAG_SYMBOL as i64,
     String = qjs::JS_TAG_STRING as i64,
-    Rope = qjs::JS_TAG_STRING_ROPE as i64,
     Module = qjs::JS_TAG_MODULE as i64,
     Bytecode = qjs::JS_TAG_FUNCTION_BYTECODE as i64,
     Object = qjs::JS_TAG_OBJECT as i64,
@@ -130,7 +129,7 @@ impl Value {
     pub fn type_of(&self) -> Type {
         match self.tag() {
             qjs::JS_TAG_OBJECT => Type::Object,
-            qjs::JS_TAG_STRING | qjs::JS_TAG_STRING_ROPE => Type::String,
+            qjs::JS_TAG_STRING => Type::String,
             qjs::JS_TAG_INT | qjs::JS_TAG_FLOAT64 => Type::Number,
             qjs::JS_TAG_BOOL => Type::Boolean,
             qjs::JS_TAG_NULL => Type::Null,

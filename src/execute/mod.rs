@@ -45,7 +45,7 @@ fn prepare_image(boot: &Boot) -> Result<(), Failure> {
     engine::set_stack_limit(boot.run.limits().nested_calls(), boot.run.limits().stack_bytes());
     let internal = |thrown: Thrown| Failure { kind: Kind::Internal, ..thrown.into() };
     engine::with_session(&boot.run, || {
-        guest::install(boot.modules).and_then(|()| jit::capture_intrinsics()).map_err(internal)
+        guest::install(boot.modules).and_then(|()| jit::install_probe()).map_err(internal)
     })?;
     // In a new session nothing is remembered of the zone or of randomness, so a library that reads them is noticed.
     engine::with_session(&boot.run, || libraries::add_to_image(boot).map_err(internal))

@@ -37,7 +37,7 @@ pub enum Site {
     /// For the property whose atom is at this offset in the bytecode.
     Name(u32),
     Length,
-    /// For a property whose name is computed. It comes to hold a reference to the last one, and to its atom.
+    /// For a property whose name is computed. It comes to hold a reference to the last one.
     Key,
     /// Comes to hold the shape of an object literal. The sites of its keys follow it.
     Literal,

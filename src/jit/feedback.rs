@@ -3,6 +3,8 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use quickjs::layout as c;
+
 use super::types::Types;
 
 /// Operands are counted from the top of the stack.
@@ -13,15 +15,26 @@ pub struct Seen {
     /// For an instruction that updates a local, the last is that local.
     pub operands: [Types; WATCHED_OPERANDS],
     pub result: Types,
-    /// A bit for each kind that occurred: a property's depth, an indexed object's class, or a callee.
+    /// A bit for each kind that occurred: where a property was found, an indexed object's class, or a callee.
     pub kinds: u64,
     pub is_reached: bool,
     /// Something happened here that the instruction's fast path does not cover.
     pub is_irregular: bool,
 }
 
-/// The kinds of a property, past its depths.
+/// The kinds of a property. One that is not the object's own is inherited or missing, and a store adds it.
+pub const OWN: u32 = c::JIT_OWN as u32;
+pub const NOT_OWN: u32 = c::JIT_NOT_OWN as u32;
+pub const OWN_GETTER: u32 = c::JIT_OWN_GETTER as u32;
+pub const INHERITED_GETTER: u32 = c::JIT_INHERITED_GETTER as u32;
 pub const TYPED_LENGTH: u32 = 8;
+pub const ARRAY_LENGTH: u32 = 9;
+/// The kinds of a `for…of` or of destructuring.
+pub const BY_INDEX: u32 = 0;
+pub const BY_ITERATOR: u32 = 1;
+pub const PAST_ELEMENTS: u32 = 2;
+/// Of an element that was stored past an array's last. It is past the classes that have fast paths.
+pub const APPENDED: u32 = 60;
 /// Of an indexed string, or of the receiver of `charAt`. It is past the classes and the intrinsics that have fast paths.
 pub const WIDE_STRING: u32 = 61;
 /// The kinds of a callee, past the intrinsics.
@@ -31,6 +44,11 @@ pub const OTHER_CALLEE: u32 = 63;
 impl Seen {
     pub fn has_kind(&self, kind: u32) -> bool {
         self.kinds >> kind & 1 == 1
+    }
+
+    /// Whether the code should cover this kind. For an instruction that never ran, any is as likely as another.
+    pub fn may_have_kind(&self, kind: u32) -> bool {
+        self.has_kind(kind) || !self.is_reached
     }
 
     /// How many more cases it has than one for each operand, for the result and for the kind.

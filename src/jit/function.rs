@@ -115,6 +115,10 @@ impl Function {
         self.profile.get_or_make_outside(|| make().map_err(|refusal| self.refuse(refusal)).ok()).as_ref()
     }
 
+    pub fn has_watched_start(&self) -> bool {
+        self.profile().is_some_and(|profile| profile.feedback[0].seen().is_reached)
+    }
+
     /// For use outside.
     pub fn refuse(&self, refusal: Refusal) {
         self.report(Event::Refused(refusal));

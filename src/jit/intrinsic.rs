@@ -1,5 +1,7 @@
 //! Built-in functions that compiled code does in place, once it has checked that the callee is the very same object.
 
+use quickjs::layout as c;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Intrinsic {
     Floor,
@@ -18,28 +20,25 @@ pub enum Intrinsic {
     IsArray,
     /// The getter of a typed array's `length`.
     TypedLength,
-    /// The `next` of an array's iterator.
-    NextElement,
 }
 
 impl Intrinsic {
-    /// Each with an expression that gives it in a new engine.
-    pub const ALL: [(Self, &str); 16] = [
-        (Self::Floor, "Math.floor"),
-        (Self::Ceil, "Math.ceil"),
-        (Self::Trunc, "Math.trunc"),
-        (Self::Round, "Math.round"),
-        (Self::Abs, "Math.abs"),
-        (Self::Sqrt, "Math.sqrt"),
-        (Self::Min, "Math.min"),
-        (Self::Max, "Math.max"),
-        (Self::Pow, "Math.pow"),
-        (Self::Imul, "Math.imul"),
-        (Self::CharCodeAt, "''.charCodeAt"),
-        (Self::CharAt, "''.charAt"),
-        (Self::Push, "[].push"),
-        (Self::IsArray, "Array.isArray"),
-        (Self::TypedLength, "Uint8Array.prototype.__lookupGetter__('length')"),
-        (Self::NextElement, "[].values().next"),
+    /// Each with its number among the engine's originals.
+    pub const ALL: [(Self, i32); 15] = [
+        (Self::Floor, c::ORIGINAL_MATH_FLOOR),
+        (Self::Ceil, c::ORIGINAL_MATH_CEIL),
+        (Self::Trunc, c::ORIGINAL_MATH_TRUNC),
+        (Self::Round, c::ORIGINAL_MATH_ROUND),
+        (Self::Abs, c::ORIGINAL_MATH_ABS),
+        (Self::Sqrt, c::ORIGINAL_MATH_SQRT),
+        (Self::Min, c::ORIGINAL_MATH_MIN),
+        (Self::Max, c::ORIGINAL_MATH_MAX),
+        (Self::Pow, c::ORIGINAL_MATH_POW),
+        (Self::Imul, c::ORIGINAL_MATH_IMUL),
+        (Self::CharCodeAt, c::ORIGINAL_CHAR_CODE_AT),
+        (Self::CharAt, c::ORIGINAL_CHAR_AT),
+        (Self::Push, c::ORIGINAL_ARRAY_PUSH),
+        (Self::IsArray, c::ORIGINAL_IS_ARRAY),
+        (Self::TypedLength, c::ORIGINAL_TYPED_LENGTH),
     ];
 }

@@ -29,7 +29,7 @@ use napi_derive::napi;
 use serde::Deserialize;
 
 pub use cache::Pins;
-pub use runtime::{capture_intrinsics, with_compiler};
+pub use runtime::{install_probe, with_compiler};
 
 #[napi(string_enum = "lowercase")]
 #[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq)]

@@ -90,7 +90,7 @@ fn every_mode_gives_the_interpreters_answer() {
         let pins = Pins::default();
         inside_with(PROGRAM, move |source| {
             engine::boot().unwrap();
-            super::capture_intrinsics().ok().unwrap();
+            engine::capture_built_ins();
             super::with_compiler(mode, &pins, || {
                 let function = evaluate(&format!("{}{source}", " ".repeat(mode as usize))).ok().unwrap();
                 let log = evaluate("log").and_then(|log| log.to_utf8()).ok().unwrap();

@@ -4,7 +4,9 @@
 #include "atoms.c"
 #include "frames.c"
 #include "operations.c"
+#include "parser.c"
 #include "properties.c"
+#include "keys.c"
 #include "values.c"
 
 #include "layout.c"

@@ -16,6 +16,13 @@ static inline bool jit_spells(JSString *text, const char *word)
     return is_same;
 }
 
+static inline bool jit_may_be_numeric(JSString *text)
+{
+    int first = text->len > 0 ? string_get(text, 0) : 0;
+    return is_digit(first) || first == '-' || (first == 'N' && jit_spells(text, "NaN")) ||
+           (first == 'I' && jit_spells(text, "Infinity"));
+}
+
 uint32_t jit_atom_kind(JSContext *ctx, JSAtom atom)
 {
     if (atom == JS_ATOM_length)
@@ -25,7 +32,5 @@ uint32_t jit_atom_kind(JSContext *ctx, JSAtom atom)
     JSString *text = ctx->rt->atom_array[atom];
     if (atom == JS_ATOM_NULL || text->atom_type != JS_ATOM_TYPE_STRING)
         return JIT_ATOM_SYMBOL;
-    int first = text->len > 0 ? string_get(text, 0) : 0;
-    bool is_numeric = is_digit(first) || first == '-' || jit_spells(text, "NaN") || jit_spells(text, "Infinity");
-    return is_numeric ? JIT_ATOM_NUMERIC : JIT_ATOM_NAME;
+    return jit_may_be_numeric(text) ? JIT_ATOM_NUMERIC : JIT_ATOM_NAME;
 }

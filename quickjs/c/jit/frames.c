@@ -36,12 +36,42 @@ static inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueCo
     return call.result;
 }
 
+/* js_call_c_function, for the built-ins that take their arguments in the ordinary way. */
+static inline JSValue call_native(JSContext *ctx, JSValueConst function, JSValueConst this_value, int argc,
+                                        JSValueConst *argv, int flags)
+{
+    JSRuntime *rt = ctx->rt;
+    JSObject *p = JS_VALUE_GET_OBJ(function);
+    JSValue padded[2];
+    bool is_ordinary = p->u.cfunc.cproto == JS_CFUNC_generic || p->u.cfunc.cproto == JS_CFUNC_generic_magic;
+    bool needs_padding = argc < p->u.cfunc.length;
+    if (unlikely(!is_ordinary || (needs_padding && p->u.cfunc.length > countof(padded)) || js_check_stack_overflow(rt, 0)))
+        return js_call_c_function(ctx, function, this_value, argc, argv, flags);
+    if (needs_padding) {
+        padded[0] = argc > 0 ? argv[0] : JS_UNDEFINED;
+        padded[1] = JS_UNDEFINED;
+        argv = padded;
+    }
+    JSStackFrame frame;
+    frame.prev_frame = rt->current_stack_frame;
+    frame.cur_func = function;
+    frame.is_strict_mode = frame.is_constructor = false;
+    rt->current_stack_frame = &frame;
+    JSValue result = p->u.cfunc.cproto == JS_CFUNC_generic
+                         ? p->u.cfunc.c_function.generic(ctx, this_value, argc, argv)
+                         : p->u.cfunc.c_function.generic_magic(ctx, this_value, argc, argv, p->u.cfunc.magic);
+    rt->current_stack_frame = frame.prev_frame;
+    return result;
+}
+
 /* JS_CallInternal, without its large frame if the function is compiled or native. */
 static inline JSValue call_directly(JSContext *ctx, JSValueConst function, JSValueConst this_value,
                                     JSValueConst new_target, int argc, JSValueConst *argv, int flags)
 {
     if (jit_is_compiled(function) && !js_poll_interrupts(ctx))
         return jit_enter(ctx, function, this_value, new_target, argc, argv);
+    if (object_of_class(function, JS_CLASS_C_FUNCTION) && !js_poll_interrupts(ctx))
+        return call_native(ctx, function, this_value, argc, argv, flags);
     JSClassCall *native = JS_IsObject(function) ? ctx->rt->class_array[JS_VALUE_GET_OBJ(function)->class_id].call : NULL;
     if (native && !js_poll_interrupts(ctx))
         return native(ctx, function, this_value, argc, argv, flags);
@@ -178,7 +208,7 @@ void jit_call_other(JSContext *ctx, JitCall *call)
     if (call->function->class_id == JS_CLASS_C_FUNCTION) {
         /* As the interpreter does. A built-in can allocate any amount, and cycles are collected only at a poll. */
         js_poll_interrupts(ctx);
-        call->result = js_call_c_function(ctx, function, *call->this_value, call->argc, call->argv, 0);
+        call->result = call_native(ctx, function, *call->this_value, call->argc, call->argv, 0);
     } else {
         call->result = JS_Call(ctx, function, *call->this_value, call->argc, call->argv);
     }

@@ -38,14 +38,14 @@ typedef struct JitCall {
 
 typedef void JitCode(JSContext *ctx, JitCall *call);
 
-/* How many prototypes a site can remember. */
-enum { JIT_MAX_DEPTH = 3 };
-
 /* What one instruction of compiled code needs to know about this heap: a constant, or an inline cache. */
 typedef struct JitSite {
-    uint64_t shape_ids[JIT_MAX_DEPTH + 1]; /* of an object and its prototypes, up to the one with the property */
-    uint64_t constant;                     /* a value's payload, or the shape of an object literal */
-    uint32_t offset;                       /* of the property, in bytes */
+    uint64_t own_id;     /* of a shape that has the property at `offset` */
+    uint64_t lacking_id; /* of a shape that lacks it, for which `found` holds */
+    uint64_t epoch;      /* in which `found` holds */
+    void *found;         /* the place of an inherited property, or the shape that adding the property leads to */
+    uint64_t constant;   /* a value's payload, a computed key, or the shape of an object literal */
+    uint32_t offset;     /* in bytes */
     JSAtom atom;
 } JitSite;
 

@@ -15,32 +15,31 @@ JIT_OPERATION(jit_next_for_of, js_for_of_next(ctx, sp, -operand))
 int32_t jit_start_for_of(JSContext *ctx, JSValue *sp, int64_t operand)
 {
     sp[1] = JS_NewCatchOffset(ctx, 0);
-    /* Destructuring an array starts an iterator too, so this is often in an inner loop. */
-    JSObject *next = own_object(ctx->class_proto[JS_CLASS_ARRAY_ITERATOR], JS_ATOM_next);
-    JSValue iterator;
-    if (!next || !engine_start_iterating(ctx, sp[-1], &iterator))
-        return js_for_of_start(ctx, sp, false);
-    set_value(ctx, &sp[-1], iterator);
-    sp[0] = js_dup(JS_MKPTR(JS_TAG_OBJECT, next));
-    return 0;
-}
-
-static inline bool jit_may_have_return(JSObject *iterator)
-{
-    for (JSObject *p = iterator; p; p = p->shape->proto) {
-        if (p->is_exotic || find_own_property1(p, JS_ATOM_return))
-            return true;
-    }
-    return false;
+    return js_for_of_start(ctx, sp, false);
 }
 
 /* The operands are the iterator, its `next` and the loop's marker, which must not catch what closing throws. */
 int32_t jit_close_iterator(JSContext *ctx, JSValue *sp, int64_t operand)
 {
     sp[-1] = JS_UNDEFINED;
+    engine_before_closing(ctx, sp - 3);
     set_value(ctx, &sp[-2], JS_UNDEFINED);
-    if (jit_may_have_return(object_or_null(sp[-3])) && JS_IteratorClose(ctx, sp[-3], false))
+    if (!JS_IsUndefined(sp[-3]) && JS_IteratorClose(ctx, sp[-3], false))
         return -1;
     JS_FreeValue(ctx, sp[-3]);
     return 0;
 }
+
+/* These leave their operands as they are, and give a value or an exception. */
+#define JIT_EXPRESSION(name, body) \
+    void name(JSContext *ctx, JSValue *sp, int64_t operand, JSValue *result) { *result = body; }
+
+static inline JSValue jit_outcome(int status)
+{
+    return status < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+}
+
+JIT_EXPRESSION(jit_get_element, JS_GetPropertyValue(ctx, sp[-2], js_dup(sp[-1])))
+JIT_EXPRESSION(jit_put_element,
+               jit_outcome(JS_SetPropertyValue(ctx, sp[-3], js_dup(sp[-2]), js_dup(sp[-1]), JS_PROP_THROW_STRICT)))
+JIT_EXPRESSION(jit_get_field, JS_GetPropertyInternal(ctx, sp[-1], operand, sp[-1], false))

@@ -120,7 +120,7 @@ static inline bool engine_define_known_property(JSContext *ctx, JSValueConst hol
    functions needs the calls, which check the stack. */
 static inline bool engine_is_plain_instance_test(JSContext *ctx, JSValueConst constructor, JSValueConst method)
 {
-    return !object_of_class(constructor, JS_CLASS_BOUND_FUNCTION) && is_original(ctx, FUNCTION_HAS_INSTANCE, method);
+    return !object_of_class(constructor, JS_CLASS_BOUND_FUNCTION) && is_original(ctx, ORIGINAL_HAS_INSTANCE, method);
 }
 
 /* "[object Array]" and the like, by which libraries tell types apart. Each is made once, and as an atom, so that

@@ -2,6 +2,7 @@
    before it. */
 
 #include "blocks.c"
+#include "epoch.c"
 #include "storage.c"
 #include "transitions.c"
 #include "elements.c"

@@ -1,36 +1,103 @@
-/* Iterating over plain arrays: `for…of`, destructuring, spread, and every built-in that takes an iterable. */
+/* Iterating over plain arrays: `for…of`, destructuring, spread, and every built-in that takes an iterable.
+
+   The first two keep a *record* on the operand stack: an iterator and its `next`. For a plain array it holds the array and
+   an int instead, which is the next index. The iterator is made only if something could come to see it. */
+
+/* The index of a record that has ended or thrown, and is not to be closed. It is past any length. */
+#define INDEX_DONE (-1)
+
+/* Whether the object's iterator would be the original one of an array. */
+bool engine_iterates_by_index(JSContext *ctx, JSObject *p)
+{
+    return p->class_id == JS_CLASS_ARRAY && p->shape->proto == ctx->array_shape->proto && !p->shape->has_symbol_keys &&
+           is_untouched(ctx, ORIGINAL_ARRAY_ITERATOR) && is_untouched(ctx, ORIGINAL_ARRAY_ITERATOR_NEXT);
+}
+
+static inline bool is_by_index(const JSValue *record)
+{
+    return JS_VALUE_GET_TAG(record[1]) == JS_TAG_INT;
+}
+
+/* A guest's iterator can have any value as its `next`. */
+static inline JSValue unlike_an_index(JSValue next)
+{
+    return JS_VALUE_GET_TAG(next) == JS_TAG_INT ? js_float64(JS_VALUE_GET_INT(next)) : next;
+}
+
+/* Takes over `array`. */
+static inline JSValue new_array_iterator(JSContext *ctx, JSValue array, uint32_t index)
+{
+    JSObject *iterator = new_known_object(ctx, KNOWN_ARRAY_ITERATOR);
+    iterator->u.array_iterator_data = js_arena_malloc(ctx->rt, sizeof(JSArrayIteratorData));
+    *iterator->u.array_iterator_data = (JSArrayIteratorData){ .obj = array, .kind = JS_ITERATOR_KIND_VALUE, .idx = index };
+    return JS_MKPTR(JS_TAG_OBJECT, iterator);
+}
 
 static inline bool engine_start_iterating(JSContext *ctx, JSValueConst value, JSValue *result)
 {
-    JSObject *array = object_of_class(value, JS_CLASS_ARRAY);
-    if (!array || array->shape != ctx->array_shape || !is_untouched(ctx, ARRAY_ITERATOR))
+    if (!JS_IsObject(value) || !engine_iterates_by_index(ctx, JS_VALUE_GET_OBJ(value)))
         return false;
-    JSObject *iterator = new_known_object(ctx, KNOWN_ARRAY_ITERATOR);
-    iterator->u.array_iterator_data = js_arena_malloc(ctx->rt, sizeof(JSArrayIteratorData));
-    *iterator->u.array_iterator_data = (JSArrayIteratorData){ .obj = js_dup(value), .kind = JS_ITERATOR_KIND_VALUE };
-    *result = JS_MKPTR(JS_TAG_OBJECT, iterator);
+    *result = new_array_iterator(ctx, js_dup(value), 0);
     return true;
 }
 
-/* The next value, if `method` would read it from a dense array. The end is left to the engine. */
-static inline bool engine_next_element(JSContext *ctx, JSValueConst iterator, JSValueConst method, JSValue *element)
+/* Writes the next value, and whether the end has come, to `results`. Gives -1 if reading a hole has thrown. */
+static inline int engine_next_by_index(JSContext *ctx, JSValue *record, JSValue *results)
 {
-    JSObject *p = object_of_class(iterator, JS_CLASS_ARRAY_ITERATOR);
-    if (!p || !is_original(ctx, ARRAY_ITERATOR_NEXT, method))
-        return false;
-    JSArrayIteratorData *state = p->u.array_iterator_data;
-    if (state->kind != JS_ITERATOR_KIND_VALUE || !read_dense_element(state->obj, state->idx, element))
-        return false;
-    state->idx++;
+    uint32_t index = JS_VALUE_GET_INT(record[1]);
+    JSValue length = JS_VALUE_GET_OBJ(record[0])->prop[0].u.value;
+    bool is_done = index >= (JS_VALUE_GET_TAG(length) == JS_TAG_INT ? (uint32_t)JS_VALUE_GET_INT(length)
+                                                                    : (uint32_t)JS_VALUE_GET_FLOAT64(length));
+    JSValue value = is_done ? JS_UNDEFINED : engine_get_index(ctx, record[0], index);
+    record[1] = js_int32(is_done || JS_IsException(value) ? INDEX_DONE : index + 1);
+    if (JS_IsException(value))
+        return -1;
+    results[0] = value;
+    results[1] = js_bool(is_done);
+    return 0;
+}
+
+/* Makes the record one that has an iterator, or `undefined` if it is done. */
+static void engine_make_iterator(JSContext *ctx, JSValue *record)
+{
+    if (!is_by_index(record))
+        return;
+    if (JS_VALUE_GET_INT(record[1]) == INDEX_DONE)
+        set_value(ctx, &record[0], JS_UNDEFINED);
+    else
+        record[0] = new_array_iterator(ctx, record[0], JS_VALUE_GET_INT(record[1]));
+    record[1] = js_dup(JS_MKPTR(JS_TAG_OBJECT, engine_original(ctx, ORIGINAL_ARRAY_ITERATOR_NEXT)));
+}
+
+/* Whether closing an array's iterator would do nothing. */
+bool engine_closes_silently(JSContext *ctx)
+{
+    if (likely(ctx->originals.epoch_without_return == ctx->epoch))
+        return true;
+    for (JSObject *p = JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_ARRAY_ITERATOR]); p; p = p->shape->proto) {
+        if (p->is_exotic || find_own_property1(p, JS_ATOM_return))
+            return false;
+        watch_object(p);
+    }
+    ctx->originals.epoch_without_return = ctx->epoch;
     return true;
+}
+
+/* Leaves an iterator in the record if there is one to close, and else `undefined`. */
+static inline void engine_before_closing(JSContext *ctx, JSValue *record)
+{
+    if (is_by_index(record) && engine_closes_silently(ctx))
+        set_value(ctx, &record[0], JS_UNDEFINED);
+    else
+        engine_make_iterator(ctx, record);
 }
 
 /* `[a, ...b]`. The operands are the array being built, the index to go on from, and what is spread. */
 static bool engine_spread_array(JSContext *ctx, JSValue *operands)
 {
     JSObject *target = dense_array(operands[0]);
-    JSObject *source = plain_array(ctx, operands[2]);
-    if (!target || !source || !is_untouched(ctx, ARRAY_ITERATOR) || !is_untouched(ctx, ARRAY_ITERATOR_NEXT))
+    JSObject *source = dense_array(operands[2]);
+    if (!target || !source || !engine_iterates_by_index(ctx, source))
         return false;
     uint32_t start = target->u.array.count;
     uint32_t end = start + source->u.array.count;

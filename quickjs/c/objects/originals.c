@@ -1,75 +1,73 @@
-/* Whether a built-in that a direct path stands in for is still the original. That is whichever object stood in its place
-   when the boot had installed our own built-ins, so overriding one in Rust never turns a direct path off. */
+/* Whether a built-in is still the original: the object that stood in its place when the boot had installed our own
+   built-ins. So overriding one in Rust never turns a direct path off. C, Rust and compiled code all ask here. */
 
-typedef enum {
-    ARRAY_CONSTRUCTOR,
-    ARRAY_SPECIES,
-    ARRAY_ITERATOR,
-    ARRAY_ITERATOR_NEXT,
-    DATE_TO_PRIMITIVE,
-    DATE_VALUE_OF,
-    FUNCTION_HAS_INSTANCE,
-    PROMISE_CONSTRUCTOR,
-    PROMISE_SPECIES,
-    PROMISE_THEN,
-    ORIGINAL_COUNT,
-} Original;
+typedef struct OriginalProperty OriginalProperty;
 
-_Static_assert(ORIGINAL_COUNT == countof(((JSContext *)0)->originals), "the context has room for each");
+#define X(name, holder, key) LAYOUT_NUMBER(ORIGINAL_##name);
+EACH_ORIGINAL(X)
+#undef X
 
-/* Each is a value on its class's prototype, but for a species, which is a getter on the constructor listed before it. */
-static const struct {
-    JSClassID class_id;
-    JSAtom key;
-} original_places[ORIGINAL_COUNT] = {
-    [ARRAY_CONSTRUCTOR] = { JS_CLASS_ARRAY, JS_ATOM_constructor },
-    [ARRAY_SPECIES] = { JS_CLASS_ARRAY, JS_ATOM_Symbol_species },
-    [ARRAY_ITERATOR] = { JS_CLASS_ARRAY, JS_ATOM_Symbol_iterator },
-    [ARRAY_ITERATOR_NEXT] = { JS_CLASS_ARRAY_ITERATOR, JS_ATOM_next },
-    [DATE_TO_PRIMITIVE] = { JS_CLASS_DATE, JS_ATOM_Symbol_toPrimitive },
-    [DATE_VALUE_OF] = { JS_CLASS_DATE, JS_ATOM_valueOf },
-    [FUNCTION_HAS_INSTANCE] = { JS_CLASS_BYTECODE_FUNCTION, JS_ATOM_Symbol_hasInstance },
-    [PROMISE_CONSTRUCTOR] = { JS_CLASS_PROMISE, JS_ATOM_constructor },
-    [PROMISE_SPECIES] = { JS_CLASS_PROMISE, JS_ATOM_Symbol_species },
-    [PROMISE_THEN] = { JS_CLASS_PROMISE, JS_ATOM_then },
-};
-
-/* What now stands in the original's place, or NULL. It runs no guest code. */
-static inline JSObject *in_place_of(JSContext *ctx, Original original)
-{
-    JSAtom key = original_places[original].key;
-    if (key != JS_ATOM_Symbol_species)
-        return own_object(ctx->class_proto[original_places[original].class_id], key);
-    JSProperty *species;
-    JSShapeProperty *found = find_own_property(&species, ctx->originals[original - 1], key);
-    return found && (found->flags & JS_PROP_TMASK) == JS_PROP_GETSET ? species->u.getset.getter : NULL;
-}
-
-/* They are never freed, so no other object can come to have the address of one. */
 void engine_capture_originals(JSContext *ctx)
 {
-    for (Original original = 0; original < ORIGINAL_COUNT; original++) {
-        /* The engine makes a method when it is first read. */
-        JSValue prototype = ctx->class_proto[original_places[original].class_id];
-        JS_FreeValue(ctx, JS_GetProperty(ctx, prototype, original_places[original].key));
-        ctx->originals[original] = in_place_of(ctx, original);
-        assert(ctx->originals[original]);
-        JS_REF_COUNT(ctx->originals[original])++;
+#define X(name, holder, key) holder "," key ","
+    static const char source[] = "[" EACH_ORIGINAL(X) "]";
+#undef X
+    JSValue list = JS_Eval(ctx, source, sizeof(source) - 1, "built-in", JS_EVAL_TYPE_GLOBAL);
+    const JSValue *pair = JS_VALUE_GET_OBJ(list)->u.array.u.values;
+    for (int i = 0; i < ORIGINAL_COUNT; i++, pair += 2) {
+        OriginalProperty *original = &ctx->originals.list[i];
+        original->holder = JS_VALUE_GET_OBJ(js_dup(pair[0]));
+        original->key = JS_ValueToAtom(ctx, pair[1]);
+        /* This makes a method that has not been read yet. */
+        JSPropertyDescriptor descriptor;
+        JS_GetOwnPropertyInternal(ctx, &descriptor, original->holder, original->key);
+        JSProperty *property;
+        original->kind = find_own_property(&property, original->holder, original->key)->flags & JS_PROP_TMASK;
+        original->content = property->u.value;
+        /* The descriptor's references are kept, so no other object can come to have the original's address. */
     }
+    JS_FreeValue(ctx, list);
+    end_epoch(ctx->rt);
+}
+
+JSObject *engine_original(JSContext *ctx, Original original)
+{
+    return JS_VALUE_GET_OBJ(ctx->originals.list[original].content);
 }
 
 static inline bool is_original(JSContext *ctx, Original original, JSValueConst function)
 {
-    return JS_IsObject(function) && JS_VALUE_GET_OBJ(function) == ctx->originals[original];
+    return JS_IsObject(function) && JS_VALUE_GET_OBJ(function) == engine_original(ctx, original);
 }
 
-static inline bool is_untouched(JSContext *ctx, Original original)
+static no_inline void locate_original(JSContext *ctx, OriginalProperty *original)
 {
-    return ctx->originals[original] && in_place_of(ctx, original) == ctx->originals[original];
+    JSProperty *property;
+    JSShapeProperty *found = original->holder ? find_own_property(&property, original->holder, original->key) : NULL;
+    original->place = found && (found->flags & JS_PROP_TMASK) == original->kind ? &property->u.value : NULL;
+    original->epoch = ctx->epoch;
+    if (original->holder)
+        watch_object(original->holder);
+}
+
+/* Whether it still stands in its place. It runs no guest code. */
+static inline bool is_untouched(JSContext *ctx, Original which)
+{
+    OriginalProperty *original = &ctx->originals.list[which];
+    if (unlikely(original->epoch != ctx->epoch))
+        locate_original(ctx, original);
+    return original->place && !memcmp(original->place, &original->content, sizeof(JSValue));
+}
+
+bool engine_are_untouched(JSContext *ctx, Original first, Original last)
+{
+    while (first <= last && is_untouched(ctx, first))
+        first++;
+    return first > last;
 }
 
 /* Whether the methods of plain arrays make plain arrays. */
 static inline bool has_plain_species(JSContext *ctx)
 {
-    return is_untouched(ctx, ARRAY_CONSTRUCTOR) && is_untouched(ctx, ARRAY_SPECIES);
+    return is_untouched(ctx, ORIGINAL_ARRAY_CONSTRUCTOR) && is_untouched(ctx, ORIGINAL_ARRAY_SPECIES);
 }

@@ -8,8 +8,7 @@ static JSValue engine_new_private_capability(JSContext *ctx, JSValue *resolvers,
     JSValue promise = JS_NewObjectClass(ctx, JS_CLASS_PROMISE);
     JSPromiseData *state = js_arena_malloc(ctx->rt, sizeof(*state));
     *state = (JSPromiseData){ .promise_state = JS_PROMISE_PENDING, .promise_result = JS_UNDEFINED };
-    init_list_head(&state->promise_reactions[0]);
-    init_list_head(&state->promise_reactions[1]);
+    init_list_head(&state->promise_reactions);
     JS_SetOpaqueInternal(promise, state);
     resolvers[0] = js_dup(promise);
     resolvers[1] = js_dup(promise);
@@ -42,7 +41,7 @@ static JSObject *plain_promise(JSContext *ctx, JSValueConst value)
     JSValue prototype = ctx->class_proto[JS_CLASS_PROMISE];
     if (!promise || promise->shape->prop_count > 0 || promise->shape->proto != JS_VALUE_GET_OBJ(prototype))
         return NULL;
-    return is_untouched(ctx, PROMISE_CONSTRUCTOR) ? promise : NULL;
+    return is_untouched(ctx, ORIGINAL_PROMISE_CONSTRUCTOR) ? promise : NULL;
 }
 
 /* An `await` of a primitive or of a fulfilled promise needs one job, and no promise or reactions. */
@@ -63,8 +62,8 @@ static bool engine_await_known_result(JSContext *ctx, JSAsyncFunctionData *funct
    none is made where nothing could tell: with the built-in constructor, their handlers do not throw. */
 static JSValue engine_then_for_all(JSContext *ctx, JSValueConst constructor, JSValue promise, JSValueConst *handlers)
 {
-    bool is_plain = is_original(ctx, PROMISE_CONSTRUCTOR, constructor) && plain_promise(ctx, promise) &&
-                    is_untouched(ctx, PROMISE_THEN) && is_untouched(ctx, PROMISE_SPECIES);
+    bool is_plain = is_original(ctx, ORIGINAL_PROMISE_CONSTRUCTOR, constructor) && plain_promise(ctx, promise) &&
+                    is_untouched(ctx, ORIGINAL_PROMISE_THEN) && is_untouched(ctx, ORIGINAL_PROMISE_SPECIES);
     if (!is_plain)
         return JS_InvokeFree(ctx, promise, JS_ATOM_then, 2, handlers);
     int status = perform_promise_then(ctx, promise, handlers, (JSValueConst[]){ JS_UNDEFINED, JS_UNDEFINED });

@@ -85,6 +85,7 @@ static inline JSObject *engine_allocate_object(JSRuntime *rt, JSShape *shape, JS
 
 static no_inline void move_properties(JSRuntime *rt, JSObject *p, uint32_t capacity)
 {
+    engine_note_change(rt, p);
     size_t size = (size_t)capacity * sizeof(JSProperty);
     if (p->prop == inner_properties(p)) {
         JSProperty *moved = js_arena_malloc(rt, size);

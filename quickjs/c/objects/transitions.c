@@ -99,6 +99,8 @@ static void engine_forget_transitions(JSRuntime *rt)
 {
     struct JSTransitions *table = rt->transitions;
     rt->transitions = engine_new_transitions(rt, 0);
+    /* Compiled code remembers transitions too, and relies on the table to keep their shapes alive. */
+    end_epoch(rt);
     for (Transition *entry = table->entries; entry <= &table->entries[table->mask]; entry++) {
         if (entry->from) {
             js_free_shape(rt, entry->from);
@@ -161,6 +163,7 @@ static void engine_keep_empty_shape(JSRuntime *rt, JSShape *shape)
 /* Gives `p` a shape from the table, which also holds the one that it has. */
 static inline void follow_transition(JSObject *p, JSShape *to)
 {
+    assert(!p->is_watched);
     JS_REF_COUNT(p->shape)--;
     p->shape = js_dup_shape(to);
 }
@@ -208,7 +211,7 @@ static bool engine_delete_by_transition(JSContext *ctx, JSObject *p, int index)
 {
     JSRuntime *rt = ctx->rt;
     JSShape *from = p->shape;
-    if (p->class_id != JS_CLASS_OBJECT || !from->is_hashed)
+    if (p->class_id != JS_CLASS_OBJECT || p->is_prototype || !from->is_hashed)
         return false;
     JSShapeProperty deleted = get_shape_prop(from)[index];
     JSShape *to = transition_entry(rt->transitions, from, deleted.atom, CHANGE_DELETE)->to;

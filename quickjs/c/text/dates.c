@@ -7,7 +7,7 @@ static inline bool engine_date_to_number(JSContext *ctx, JSValue value, JSValue 
     JSValueConst prototype = ctx->class_proto[JS_CLASS_DATE];
     if (!date || date->shape->prop_count > 0 || date->shape->proto != JS_VALUE_GET_OBJ(prototype))
         return false;
-    if (!is_untouched(ctx, DATE_TO_PRIMITIVE) || !is_untouched(ctx, DATE_VALUE_OF))
+    if (!is_untouched(ctx, ORIGINAL_DATE_TO_PRIMITIVE) || !is_untouched(ctx, ORIGINAL_DATE_VALUE_OF))
         return false;
     *time = date->u.object_data;
     JS_FreeValue(ctx, value);

@@ -18,6 +18,18 @@ static inline void copy_bytes(uint8_t *to, const uint8_t *from, size_t count)
     }
 }
 
+/* The same for `memcmp`. Longer strings that differ mostly do so at one end. */
+static inline bool equal_bytes(const uint8_t *left, const uint8_t *right, size_t count)
+{
+    if (count >= 8) {
+        return get_u64(left) == get_u64(right) && get_u64(left + count - 8) == get_u64(right + count - 8) &&
+               (count <= 16 || !memcmp(left + 8, right + 8, count - 16));
+    }
+    if (count >= 4)
+        return get_u32(left) == get_u32(right) && get_u32(left + count - 4) == get_u32(right + count - 4);
+    return count == 0 || (left[0] == right[0] && left[count / 2] == right[count / 2] && left[count - 1] == right[count - 1]);
+}
+
 /* They are atoms, as literals are, so that comparing the two is comparing addresses. A digit's atom is a number. */
 static void js_init_char_strings(JSRuntime *rt)
 {

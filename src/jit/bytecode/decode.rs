@@ -74,8 +74,6 @@ impl Decoder<'_> {
             OP_instanceof => Op::EngineCall(EngineCall::InstanceOf),
             OP_for_in_start => Op::EngineCall(EngineCall::StartForIn),
             OP_for_in_next => Op::EngineCall(EngineCall::NextForIn),
-            OP_for_of_start => Op::EngineCall(EngineCall::StartForOf),
-            OP_iterator_close => Op::EngineCall(EngineCall::CloseIterator),
             OP_rest | OP_regexp => Op::Step(Types::OBJECT),
             OP_private_in | OP_delete | OP_delete_var => Op::Step(Types::BOOL),
             // Values and variables.
@@ -208,7 +206,9 @@ impl Decoder<'_> {
             OP_put_array_el => Op::PutElement,
             OP_to_object => Op::ToObject,
             OP_to_propkey | OP_to_propkey2 => Op::ToKey,
+            OP_for_of_start => Op::StartForOf,
             OP_for_of_next => Op::NextOf,
+            OP_iterator_close => Op::CloseIterator,
             _ => return None,
         })
     }

@@ -64,8 +64,10 @@ pub enum Op {
     /// A conversion to an object, or to a key, which leaves most values as they are.
     ToObject,
     ToKey,
-    /// The next value of the `for…of` whose iterator is the first popped value.
+    /// These three serve `for…of` and destructuring. The last two pop the record that the first has pushed, and what is above it.
+    StartForOf,
     NextOf,
+    CloseIterator,
 
     Arithmetic(Arithmetic),
     Bitwise(Bitwise),
@@ -120,8 +122,6 @@ pub enum EngineCall {
     InstanceOf,
     StartForIn,
     NextForIn,
-    StartForOf,
-    CloseIterator,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

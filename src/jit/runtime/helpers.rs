@@ -29,11 +29,19 @@ unsafe extern "C" {
     pub fn jit_next_for_of(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_close_iterator(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
 
-    pub fn jit_find_property(context: Pointer, site: Pointer, object: Pointer, access: i64, depth: i64) -> Pointer;
+    pub fn jit_get_element(context: Pointer, stack_pointer: Pointer, operand: i64, result: Pointer);
+    pub fn jit_put_element(context: Pointer, stack_pointer: Pointer, operand: i64, result: Pointer);
+    pub fn jit_get_field(context: Pointer, stack_pointer: Pointer, operand: i64, result: Pointer);
+
+    pub fn engine_iterates_by_index(context: *mut JSContext, object: Pointer) -> bool;
+    pub fn engine_closes_silently(context: Pointer) -> bool;
+
+    pub fn jit_find_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;
+    pub fn jit_find_in_class(context: Pointer, site: Pointer, class: i64) -> Pointer;
     pub fn jit_find_or_add_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;
     pub fn jit_find_keyed(context: Pointer, site: Pointer, object: Pointer, key: Pointer, access: i64) -> Pointer;
     pub fn jit_find_private(context: Pointer, site: Pointer, object: Pointer, key: Pointer, access: i64) -> Pointer;
-    pub fn jit_find_global(context: Pointer, site: Pointer, access: i64, depth: i64) -> Pointer;
+    pub fn jit_find_global(context: Pointer, site: Pointer, access: i64) -> Pointer;
     pub fn jit_new_literal(context: Pointer, site: Pointer, count: i64, expected: i64) -> Pointer;
     pub fn jit_new_array(context: Pointer, elements: Pointer, count: i64) -> Pointer;
     pub fn jit_append_element(context: Pointer, array: Pointer, index: i64) -> Pointer;
@@ -59,10 +67,11 @@ unsafe extern "C" {
     pub(super) safe fn jit_opcode(number: u8) -> super::snapshot::OpcodeFacts;
     pub(super) safe fn jit_opcode_name(number: u8) -> *const std::ffi::c_char;
     pub(super) fn jit_atom_kind(context: *mut JSContext, atom: JSAtom) -> u32;
-    pub(super) fn jit_property_depth(context: *mut JSContext, value: JSValue, atom: JSAtom) -> i32;
-    pub(super) fn jit_forget_key(context: *mut JSContext, key: u64, atom: JSAtom);
+    pub(super) fn jit_property_kind(context: *mut JSContext, value: JSValue, atom: JSAtom, is_read: bool) -> i32;
+    pub(super) fn jit_forget_key(context: *mut JSContext, key: u64);
     pub(super) fn jit_forget_literal(context: *mut JSContext, shape: u64);
-    pub(super) fn jit_global_depth(context: *mut JSContext, atom: JSAtom) -> i32;
+    pub(super) fn jit_has_plain_global(context: *mut JSContext, atom: JSAtom) -> bool;
+    pub(super) fn engine_original(context: *mut JSContext, original: i32) -> Pointer;
 }
 
 /// An `undefined` that is always there to point at.

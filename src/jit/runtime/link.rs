@@ -31,6 +31,7 @@ pub struct LinkedFunction {
     raw: RawBytecode,
     /// For each entry, how many events pass before the next hook.
     pauses: [Cell<i32>; 2],
+    is_called_often: Cell<bool>,
     linked: [Cell<Option<&'static Code>>; 2],
     /// One for each code that has been linked, since a frame may still be in an earlier one.
     sites: RefCell<Vec<SiteTable>>,
@@ -67,6 +68,7 @@ impl LinkedFunction {
             function: unsafe { &*function },
             raw,
             pauses: [const { Cell::new(WARM_EVENTS) }; 2],
+            is_called_often: Cell::new(false),
             linked: Default::default(),
             sites: RefCell::default(),
             last_watched: Cell::new(None),
@@ -95,12 +97,20 @@ impl LinkedFunction {
         true
     }
 
-    /// Counts the events since the last hook, which had no code, and tells whether it is now hot.
-    pub fn warm_up(&self, entry: Entry) -> bool {
-        let events = self.pauses[entry as usize].get();
+    /// The entry that a loop's turns count for. Code for calls serves a function that is called often, so OSR code is made
+    /// only for a loop that is still being interpreted once there is the other.
+    pub fn entry_for_loops(&self) -> Entry {
+        let awaits_code = self.is_called_often.get() && self.function.tier(Entry::Call).latest().is_none();
+        if awaits_code && !session().mode.get().is_forced() { Entry::Call } else { Entry::Osr }
+    }
+
+    /// Counts the events since the last hook for `cause`, which had no code, and tells whether `entry` is now hot.
+    pub fn warm_up(&self, cause: Entry, entry: Entry) -> bool {
+        self.is_called_often.set(self.is_called_often.get() || cause == Entry::Call);
+        let events = self.pauses[cause as usize].get();
         let bytes = events as usize * self.function.bytecode.code.len().clamp(32, 256);
         let is_hot = self.function.tier(entry).heat.fetch_add(bytes, Relaxed) >= HOT_BYTES;
-        self.pause(entry, (2 * events).min(MAX_PAUSE));
+        self.pause(cause, (2 * events).min(MAX_PAUSE));
         is_hot || session().mode.get().is_forced()
     }
 

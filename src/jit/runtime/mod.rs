@@ -7,7 +7,7 @@ mod sites;
 mod snapshot;
 mod watch;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::mem::offset_of;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,7 +22,7 @@ use super::intrinsic::Intrinsic;
 use super::{JitMode, Pins};
 use crate::debug;
 use crate::engine::raw::{borrowed, context, field};
-use crate::engine::{self, Js, Script, Value};
+use crate::engine::{self, Js};
 use crate::slot::{self, Ending};
 use link::{LinkedFunction, WARM_EVENTS};
 pub use snapshot::{Opcode, RawBytecode};
@@ -53,7 +53,6 @@ static HOOKS: Hooks = Hooks { on_call, on_osr, on_instruction, on_free };
 
 #[derive(Default)]
 struct Session {
-    intrinsics: OnceCell<Vec<Value>>,
     mode: Cell<JitMode>,
     threshold: Cell<i32>,
     spent: Cell<usize>,
@@ -64,17 +63,14 @@ fn session() -> &'static Session {
     engine::local()
 }
 
-/// For the boot, once the built-ins are as a guest will find them.
-pub fn capture_intrinsics() -> Js<()> {
-    let list =
-        Script::compile(&format!("[{}]", Intrinsic::ALL.map(|(_, source)| source).join(",")), c"built-in")?.run()?;
-    let intrinsics = (0..Intrinsic::ALL.len() as u64).map(|index| list.get_index(index)).collect::<Js<_>>()?;
-    session().intrinsics.get_or_init(|| intrinsics);
+/// For the boot. It does nothing unless a developer has asked for the probe.
+pub fn install_probe() -> Js<()> {
     if debug::switches().probe { probe::install() } else { Ok(()) }
 }
 
-fn intrinsic_value(intrinsic: Intrinsic) -> &'static Value {
-    &session().intrinsics.get().expect("captured at boot")[intrinsic as usize]
+fn address_of(intrinsic: Intrinsic) -> usize {
+    // SAFETY: the context is live, and the number is in its list.
+    unsafe { helpers::engine_original(context(), Intrinsic::ALL[intrinsic as usize].1) }.addr()
 }
 
 /// Turns the compiler on while `run` runs. A boot never does, so an image holds no address of any code. The pins must be
@@ -107,7 +103,7 @@ fn guarded<T>(hook: impl FnOnce() -> T) -> T {
 extern "C" fn on_call(function: RawBytecode) -> Action {
     guarded(|| {
         let Some(link) = LinkedFunction::of(function) else { return Action::Interpret };
-        if link.take_new_code(Entry::Call) || !link.warm_up(Entry::Call) {
+        if link.take_new_code(Entry::Call) || !link.warm_up(Entry::Call, Entry::Call) {
             return Action::Interpret;
         }
         let action = link.sample(Entry::Call);
@@ -121,8 +117,19 @@ extern "C" fn on_call(function: RawBytecode) -> Action {
 unsafe extern "C" fn on_osr(function: RawBytecode, pc: *const u8, stack_pointer: *const qjs::JSValue) -> Action {
     let hook = || {
         let link = LinkedFunction::of(function)?;
-        if link.take_new_code(Entry::Osr) || !link.warm_up(Entry::Osr) {
+        if link.take_new_code(Entry::Osr) {
             return None;
+        }
+        let entry = link.entry_for_loops();
+        if !link.warm_up(Entry::Osr, entry) {
+            return None;
+        }
+        if entry == Entry::Call {
+            link.pause(Entry::Call, 1);
+            // Until a call has been watched, nothing is known of the code before the loop.
+            if link.function.has_watched_start() {
+                return Some(link.sample(Entry::Call));
+            }
         }
         if !link.function.tier(Entry::Osr).is_closed.load(Relaxed) {
             // SAFETY: the engine passes the position of the function's frame, which is the current one.

@@ -6,7 +6,7 @@ use quickjs as qjs;
 use quickjs::layout as c;
 
 use super::snapshot::RawBytecode;
-use super::{helpers, intrinsic_value};
+use super::{address_of, helpers};
 use crate::engine::Value;
 use crate::engine::raw::{context, owned};
 use crate::jit::bytecode::Constant;
@@ -15,13 +15,14 @@ use crate::jit::code::{Code, Site};
 /// The C `JitSite`.
 #[repr(C)]
 struct RawSite {
-    shape_ids: [u64; c::JIT_MAX_DEPTH as usize + 1],
+    /// Two ids of shapes, an epoch, and what was found.
+    cache: [u64; 4],
     constant: u64,
     offset: u32,
     atom: qjs::JSAtom,
 }
 
-const _: () = assert!(size_of::<RawSite>() == c::SITE && offset_of!(RawSite, shape_ids) == c::SITE_SHAPE_IDS);
+const _: () = assert!(size_of::<RawSite>() == c::SITE && offset_of!(RawSite, offset) == c::SITE_OFFSET);
 const _: () = assert!(offset_of!(RawSite, constant) == c::SITE_CONSTANT && offset_of!(RawSite, atom) == c::SITE_ATOM);
 
 pub struct SiteTable {
@@ -53,13 +54,13 @@ impl SiteTable {
                 Site::Constant(Constant::EmptyString) => (string(c::JS_ATOM_empty_string as u32), 0),
                 Site::Constant(Constant::Pool(index)) => (payload(&function.constants()[index]), 0),
                 Site::Constant(Constant::Bytecode) => (function.code().as_ptr().addr() as u64, 0),
-                Site::Constant(Constant::Intrinsic(intrinsic)) => (intrinsic_value(intrinsic).address() as u64, 0),
+                Site::Constant(Constant::Intrinsic(intrinsic)) => (address_of(intrinsic) as u64, 0),
                 Site::Name(offset) => (0, function.atom_at(offset as usize)),
                 Site::Length => (0, c::JS_ATOM_length as u32),
                 Site::Key | Site::Literal => (0, 0),
             };
-            // No shape has this id, while one that has been given none has zero.
-            RawSite { shape_ids: [u64::MAX; _], constant, offset: 0, atom }
+            // This is no epoch and no shape's id. A shape that has been given none has zero.
+            RawSite { cache: [u64::MAX; _], constant, offset: 0, atom }
         };
         let table = Box::into_raw(code.plan.sites.iter().map(fill).collect());
         Self { code, table, _strings: strings }
@@ -76,8 +77,8 @@ impl Drop for SiteTable {
         let table = unsafe { Box::from_raw(self.table) };
         for (raw, site) in table.iter().zip(&self.code.plan.sites).filter(|(raw, _)| raw.constant != 0) {
             match site {
-                // SAFETY: such a site holds a reference to its key and to the key's atom.
-                Site::Key => unsafe { helpers::jit_forget_key(context(), raw.constant, raw.atom) },
+                // SAFETY: such a site holds a reference to its key.
+                Site::Key => unsafe { helpers::jit_forget_key(context(), raw.constant) },
                 // SAFETY: such a site holds a reference to its shape.
                 Site::Literal => unsafe { helpers::jit_forget_literal(context(), raw.constant) },
                 _ => {}

@@ -5,11 +5,11 @@ use quickjs::layout as c;
 
 use super::link::LinkedFunction;
 use super::snapshot::RawBytecode;
-use super::{helpers, intrinsic_value};
+use super::{address_of, helpers};
 use crate::engine::Value;
 use crate::engine::raw::{bit_field, borrowed, class_id, context, field};
 use crate::jit::bytecode::{Instruction, Op};
-use crate::jit::feedback::{Feedback, OTHER_CALLEE, SCRIPT_FUNCTION, TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING};
+use crate::jit::feedback::{APPENDED, ARRAY_LENGTH, BY_INDEX, BY_ITERATOR, Feedback, OTHER_CALLEE, OWN, PAST_ELEMENTS, SCRIPT_FUNCTION, TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING};
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::types::Types;
 
@@ -59,7 +59,9 @@ fn types_of(value: &qjs::JSValue) -> Types {
 
 pub fn watch(function: RawBytecode, link: &LinkedFunction, frame: &RawFrame) -> Option<()> {
     let profile = link.function.profile()?;
-    let index = profile.index_of(frame.pc);
+    let following = link.last_watched.get().map(|previous| previous + 1);
+    let is_here = |&index: &usize| profile.instructions.get(index).is_some_and(|next| next.pc as usize == frame.pc);
+    let index = following.filter(is_here).unwrap_or_else(|| profile.index_of(frame.pc));
     let instruction = &profile.instructions[index];
     let feedback = &profile.feedback[index];
     if let Some(previous) = link.last_watched.replace(Some(index)).filter(|previous| previous + 1 == index)
@@ -83,6 +85,12 @@ fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSV
     // SAFETY: the frame keeps its operands alive.
     let operand = |index: usize| unsafe { borrowed(&popped[index]) };
     let atom = || function.atom_at(instruction.pc as usize + 1);
+    let property_kind = |atom, is_read| {
+        // SAFETY: the value and the atom are live, and looking runs no guest code.
+        u32::try_from(unsafe { helpers::jit_property_kind(context(), popped[0], atom, is_read) }).ok()
+    };
+    let iteration_kind = |is_by_index| Some(if is_by_index { BY_INDEX } else { BY_ITERATOR });
+    let lacks_element = || operand(1).as_int().is_some_and(|index| operand(0).dense_element(index as u64).is_none());
     let is_indexed = matches!(instruction.op, Op::GetElement | Op::Call { has_receiver: true, .. });
     if is_indexed && is_wide_string(operand(0)) {
         feedback.add_kind(WIDE_STRING);
@@ -90,15 +98,28 @@ fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSV
     let kind = match instruction.op {
         Op::GetField { is_length: true } if operand(0).is_string() => return,
         Op::GetField { is_length: true } if is_typed_array(operand(0)) => Some(TYPED_LENGTH),
-        Op::GetField { is_length } => {
-            let atom = if is_length { c::JS_ATOM_length as u32 } else { atom() };
-            // SAFETY: the value and the atom are live, and looking runs no guest code.
-            u32::try_from(unsafe { helpers::jit_property_depth(context(), popped[0], atom) }).ok()
+        Op::GetField { is_length: true } if class_id(operand(0)) == Some(c::JS_CLASS_ARRAY) => Some(ARRAY_LENGTH),
+        Op::GetField { is_length: true } => property_kind(c::JS_ATOM_length as u32, true),
+        Op::GetField { .. } => property_kind(atom(), true),
+        Op::PutField | Op::DefineField => property_kind(atom(), false),
+        // SAFETY: the atom is live, and looking runs no guest code.
+        Op::GetGlobal | Op::PutGlobal => unsafe { helpers::jit_has_plain_global(context(), atom()) }.then_some(OWN),
+        Op::StartForOf => {
+            let object = Some(operand(0)).filter(|value| value.is_object()).map(|object| object.address() as *mut _);
+            // SAFETY: it is a live object, and asking runs no guest code.
+            iteration_kind(object.is_some_and(|object| unsafe { helpers::engine_iterates_by_index(context(), object) }))
         }
-        // SAFETY: as above.
-        Op::GetGlobal | Op::PutGlobal => u32::try_from(unsafe { helpers::jit_global_depth(context(), atom()) }).ok(),
-        Op::GetElement | Op::PutElement | Op::NextOf => {
+        Op::NextOf | Op::CloseIterator => {
+            if instruction.op == Op::NextOf && lacks_element() {
+                feedback.add_kind(PAST_ELEMENTS);
+            }
+            iteration_kind(types_of(&popped[1]) == Types::INT)
+        }
+        Op::GetElement | Op::PutElement => {
             let Some(class) = class_id(operand(0)) else { return };
+            if instruction.op == Op::PutElement && class == c::JS_CLASS_ARRAY && lacks_element() {
+                feedback.add_kind(APPENDED);
+            }
             Some(class.cast_unsigned().min(OTHER_CALLEE))
         }
         Op::Call { has_receiver, .. } => Some(callee_kind(operand(has_receiver.into()))),
@@ -123,6 +144,6 @@ fn callee_kind(callee: &Value) -> u32 {
     if class_id(callee) == Some(c::JS_CLASS_BYTECODE_FUNCTION) {
         return SCRIPT_FUNCTION;
     }
-    let is_callee = |&(intrinsic, _): &(Intrinsic, &str)| intrinsic_value(intrinsic).address() == callee.address();
+    let is_callee = |&(intrinsic, _): &(Intrinsic, i32)| address_of(intrinsic) == callee.address();
     Intrinsic::ALL.iter().position(is_callee).map_or(OTHER_CALLEE, |index| index as u32)
 }

@@ -1,12 +1,13 @@
 //! Calls, which pass a `JitCall` straight to the callee's code if it has any.
 
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use quickjs as qjs;
 use quickjs::layout as c;
 
 use super::Translator;
 use super::state::Cell;
+use super::value::Loaded;
 use crate::jit::code::Entry;
 use crate::jit::feedback::{SCRIPT_FUNCTION, WIDE_STRING};
 use crate::jit::intrinsic::Intrinsic;
@@ -31,21 +32,40 @@ impl Translator<'_> {
 
     pub(super) fn call_function(&mut self, has_receiver: bool) {
         let callee = self.callee_cell(has_receiver);
-        let function = self.prepare_call(callee, callee + 1);
+        let function = self.expect_callee(callee);
+        self.prepare_call(function, callee + 1);
+        let may_be_script = self.seen.may_have_kind(SCRIPT_FUNCTION);
+        self.enter(function, has_receiver.then(|| callee - 1), may_be_script);
+        let result = self.result_of_call();
+        self.replace(self.instruction.pops, &[result]);
+    }
+
+    /// The top operand is the receiver.
+    pub(super) fn call_getter(&mut self, getter: Value) {
+        // It may delete its own property.
+        let held = Loaded::of(Types::OBJECT, getter);
+        self.ir.retain(held);
+        self.prepare_call(getter, self.cells.len());
+        self.enter(getter, Some(self.top(0)), true);
+        self.release(held);
+        let result = self.result_of_call();
+        self.finish(result);
+    }
+
+    /// Makes a call that is prepared, and that is no construction. `receiver` is a cell.
+    fn enter(&mut self, function: Value, receiver: Option<usize>, may_be_script: bool) {
         let ir = &mut self.ir;
         let frame = self.frame;
-        let this = if has_receiver {
-            ir.pointer_to(frame.address_of(callee - 1))
-        } else {
-            ir.word(helpers::undefined().addr())
+        let this = match receiver {
+            Some(cell) => ir.pointer_to(frame.address_of(cell)),
+            None => ir.word(helpers::undefined().addr()),
         };
         ir.store(frame.outgoing.plus(c::CALL_THIS), this);
-        ir.store_constant(frame.outgoing.plus(c::CALL_SEARCH_END), I32, 0);
         ir.store_constant(frame.outgoing.plus(c::CALL_NEW_TARGET), I64, 0);
 
         let other = ir.word((helpers::jit_call_other as *const ()).addr());
-        if self.seen.is_reached && !self.seen.has_kind(SCRIPT_FUNCTION) {
-            return self.finish_call(other);
+        if !may_be_script {
+            return self.call_entry(other);
         }
         let entry = ir.first_of(I64, |ir, done| {
             let is_script = ir.has_class(function, c::JS_CLASS_BYTECODE_FUNCTION);
@@ -54,41 +74,51 @@ impl Translator<'_> {
             let compiled = ir.follow(function, &[c::FUNCTION_BYTECODE, c::BYTECODE_ENTRIES + Entry::Call.offset()]);
             ir.ins().select(compiled, compiled, other)
         });
-        self.finish_call(entry);
+        self.call_entry(entry);
     }
 
     /// The operands are the constructor, `new.target`, and then the arguments.
     pub(super) fn construct(&mut self) {
         let callee = self.callee_cell(false);
-        self.prepare_call(callee, callee + 2);
+        let function = self.expect_callee(callee);
+        self.prepare_call(function, callee + 2);
         let new_target = self.ir.pointer_to(self.frame.address_of(callee + 1));
         self.ir.store(self.frame.outgoing.plus(c::CALL_NEW_TARGET), new_target);
         let entry = self.ir.word((helpers::jit_construct as *const ()).addr());
-        self.finish_call(entry);
+        self.call_entry(entry);
+        let result = self.result_of_call();
+        self.replace(self.instruction.pops, &[result]);
     }
 
-    /// Fills in the function and the arguments of the outgoing call, and gives the function.
-    fn prepare_call(&mut self, callee: usize, first_argument: usize) -> Value {
+    fn expect_callee(&mut self, callee: usize) -> Value {
         let function = self.read(callee);
         let is_object = self.ir.is(function, Types::OBJECT);
         self.leave_unless(is_object);
         self.cells[callee].types = Types::OBJECT;
-        let function = self.ir.bits(function.payload);
+        self.ir.bits(function.payload)
+    }
+
+    /// Fills in the function and the arguments of the outgoing call.
+    fn prepare_call(&mut self, function: Value, first_argument: usize) {
+        const { assert!(c::CALL_SEARCH_END == c::CALL_ARGUMENT_COUNT + 4, "one store sets the count and clears this") };
         self.before_call();
         let outgoing = self.frame.outgoing;
         let arguments = self.ir.pointer_to(self.frame.address_of(first_argument));
         self.ir.store(outgoing.plus(c::CALL_FUNCTION), function);
         self.ir.store(outgoing.plus(c::CALL_ARGUMENTS), arguments);
-        self.ir.store_constant(outgoing.plus(c::CALL_ARGUMENT_COUNT), I32, (self.cells.len() - first_argument) as i64);
-        function
+        self.ir.store_constant(outgoing.plus(c::CALL_ARGUMENT_COUNT), I64, (self.cells.len() - first_argument) as i64);
     }
 
-    fn finish_call(&mut self, entry: Value) {
+    fn call_entry(&mut self, entry: Value) {
         let outgoing = self.ir.pointer_to(self.frame.outgoing);
         self.ir.call(entry, &[self.frame.context, outgoing], None);
+    }
+
+    /// Exits if the outgoing call has thrown.
+    pub(super) fn result_of_call(&mut self) -> Cell {
         let result = self.ir.load_value(self.frame.outgoing.plus(c::CALL_RESULT), Types::ANY);
         let threw = self.ir.is(result, Types::of(qjs::JS_TAG_EXCEPTION));
         self.throw_if(threw);
-        self.replace(self.instruction.pops, &[Cell::owned(result)]);
+        Cell::owned(result)
     }
 }

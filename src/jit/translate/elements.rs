@@ -7,9 +7,9 @@ use quickjs::layout as c;
 
 use super::Translator;
 use super::ir::{Address, Ir, at};
-use super::state::{Cell, Keeper};
+use super::state::Cell;
 use super::value::{Loaded, VALUE_SHIFT};
-use crate::jit::intrinsic::Intrinsic;
+use crate::jit::feedback::APPENDED;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
@@ -49,10 +49,43 @@ impl Ir<'_> {
 
     /// Adds the element, as `undefined`, and gives its place. Goes to `failure` unless it directly follows the others.
     pub fn appended_element(&mut self, context: Value, array: Value, index: Value, failure: Block) -> Value {
-        let index = self.bits(index);
-        let place = self.ask(I64, helpers::jit_append_element as _, &[context, array, index]);
-        self.guard(place, failure);
-        place
+        let by_engine = |ir: &mut Self| {
+            let index = ir.bits(index);
+            let place = ir.ask(I64, helpers::jit_append_element as _, &[context, array, index]);
+            ir.guard(place, failure);
+            place
+        };
+        self.or_rarely(I64, |ir, otherwise| ir.appended_in_room(context, array, index, otherwise), by_engine)
+    }
+
+    /// What `jit_append_element` does for an array whose block need not grow.
+    fn appended_in_room(&mut self, context: Value, array: Value, index: Value, otherwise: Block) -> Value {
+        let shape = self.follow(array, &[c::OBJECT_SHAPE]);
+        self.guard_stored(at(context, c::CONTEXT_ARRAY_SHAPE), shape, otherwise);
+        self.guard_flags(array, &[c::OBJECT_IS_DENSE, c::OBJECT_IS_EXTENSIBLE], &[], otherwise);
+        self.guard_flags(context, &[c::CONTEXT_HAS_PLAIN_ARRAYS], &[], otherwise);
+        self.guard_stored(at(array, c::OBJECT_ELEMENT_COUNT), index, otherwise);
+        let capacity = self.load(I32, at(array, c::OBJECT_ELEMENT_CAPACITY));
+        let has_room = self.ins().icmp(IntCC::UnsignedLessThan, index, capacity);
+        self.guard(has_room, otherwise);
+        let length_place = self.length_of(array);
+        let length = self.load_value(length_place, Types::NUMBER);
+        let is_int = self.is(length, Types::INT);
+        self.guard(is_int, otherwise);
+
+        let count = self.ins().iadd_imm_s(index, 1);
+        self.store(at(array, c::OBJECT_ELEMENT_COUNT), count);
+        let old_length = self.convert(length.payload, I32);
+        let new_length = self.ins().umax(old_length, count);
+        self.store_payload(length_place, Loaded::of(Types::INT, new_length));
+        let place = self.element_of(array, index, VALUE_SHIFT);
+        self.clear_value(place);
+        self.pointer_to(place)
+    }
+
+    /// An array's first property is its length.
+    pub fn length_of(&mut self, array: Value) -> Address {
+        at(self.follow(array, &[c::OBJECT_PROPERTIES]), 0)
     }
 }
 
@@ -63,7 +96,7 @@ impl Translator<'_> {
         let is_known = class == c::JS_CLASS_ARRAY || typed_element(class).is_some();
         let is_likely =
             is_known && self.can_expect(&[index], Types::NUMBER) && self.can_expect(&[array], Types::OBJECT);
-        self.has_fallback |= is_likely && self.seen.kinds.count_ones() > 1;
+        self.has_fallback |= is_likely && (self.seen.kinds & !(1 << APPENDED)).count_ones() > 1;
         is_likely.then_some(class)
     }
 
@@ -141,13 +174,20 @@ impl Translator<'_> {
         let Some((kind, _)) = typed else {
             let failure = self.guard_failure();
             let context = self.frame.context;
-            let existing = |ir: &mut Ir, missing| {
+            let may_append = self.seen.has_kind(APPENDED);
+            let place = self.ir.first_of(I64, |ir, done| {
+                let missing = if may_append { ir.block() } else { failure };
                 let exists = ir.has_element(array, index);
                 ir.guard(exists, missing);
                 let place = ir.element_of(array, index, VALUE_SHIFT);
-                ir.pointer_to(place)
-            };
-            let place = self.ir.or_rarely(I64, existing, |ir| ir.appended_element(context, array, index, failure));
+                let place = ir.pointer_to(place);
+                if !may_append {
+                    return place;
+                }
+                ir.jump(done, &[place]);
+                ir.switch_to(missing);
+                ir.appended_element(context, array, index, failure)
+            });
             return self.store_top(at(place, 0), 2);
         };
         let number = if kind.is_float() { self.float(value) } else { self.truncated(value) };
@@ -159,32 +199,5 @@ impl Translator<'_> {
         let element = if kind == F32 { self.ir.ins().fdemote(F32, number) } else { self.ir.convert(number, kind) };
         self.ir.store(place, element);
         self.replace(3, &[]);
-    }
-
-    /// Takes the next element of a dense array itself. The end of the loop, and any other iterator, is the engine's.
-    pub(super) fn next_of(&mut self) {
-        if self.seen.is_reached && !self.seen.has_kind(c::JS_CLASS_ARRAY_ITERATOR as u32) {
-            return self.general();
-        }
-        self.has_fallback = true;
-        let first = self.popped_cells().start;
-        let iterator = self.expect_class(first, c::JS_CLASS_ARRAY_ITERATOR);
-        let next = self.expect_pointer(first + 1, Types::OBJECT);
-        self.require_intrinsic(next, Intrinsic::NextElement);
-        let state = self.ir.follow(iterator, &[c::OBJECT_ITERATOR]);
-        let kind = self.ir.load(I32, at(state, c::ITERATOR_KIND));
-        let gives_values = self.ir.equals(kind, c::JS_ITERATOR_KIND_VALUE);
-        self.require(gives_values);
-        let source = self.ir.load_value(at(state, c::ITERATOR_SOURCE), Types::ANY);
-        let is_open = self.ir.is(source, Types::OBJECT);
-        self.require(is_open);
-        let is_array = self.ir.has_class(source.payload, c::JS_CLASS_ARRAY);
-        self.require(is_array);
-        let index = self.ir.load(I32, at(state, c::ITERATOR_INDEX));
-        let place = self.existing_element(source.payload, index, VALUE_SHIFT);
-        self.ir.count(at(state, c::ITERATOR_INDEX), 1);
-        let value = self.ir.load_value(place, Types::ANY);
-        self.cells.push(Cell::new(value, Keeper::Heap));
-        self.push_small(Types::BOOL, 0);
     }
 }

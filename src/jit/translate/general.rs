@@ -2,9 +2,12 @@
 
 use cranelift_codegen::ir::types::{I32, I64};
 
+use quickjs::layout as c;
+
 use super::Translator;
 use super::state::{Cell, Keeper};
 use crate::jit::bytecode::{Arithmetic, EngineCall, Op};
+use crate::jit::code::Site;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
@@ -25,15 +28,18 @@ impl Translator<'_> {
                     EngineCall::InstanceOf => (helpers::jit_instance_of as _, &[Types::BOOL]),
                     EngineCall::StartForIn => (helpers::jit_start_for_in as _, &[ANY]),
                     EngineCall::NextForIn => (helpers::jit_next_for_in as _, &[ANY, ANY, Types::BOOL]),
-                    EngineCall::StartForOf => (helpers::jit_start_for_of as _, &[ANY, ANY, Types::CATCH]),
-                    EngineCall::CloseIterator => (helpers::jit_close_iterator as _, &[]),
                 };
                 self.operate(helper, 0, results);
             }
+            Op::GetElement => self.evaluate(helpers::jit_get_element as _, None),
+            Op::PutElement => self.evaluate(helpers::jit_put_element as _, None),
+            Op::GetField { .. } => self.evaluate(helpers::jit_get_field as _, Some(self.named_site())),
+            Op::StartForOf => self.operate(helpers::jit_start_for_of as _, 0, &[ANY, ANY, Types::CATCH]),
+            Op::CloseIterator => self.operate(helpers::jit_close_iterator as _, 0, &[]),
             Op::NextOf => {
-                // Of the operands, only the iterator can change.
-                let others = self.popped_cells().skip(1).map(|cell| self.cells[cell].types);
-                let results: Vec<_> = [ANY].into_iter().chain(others).chain([ANY, Types::BOOL]).collect();
+                // Of the operands, only the record can change.
+                let others = self.popped_cells().skip(2).map(|cell| self.cells[cell].types);
+                let results: Vec<_> = [ANY, ANY].into_iter().chain(others).chain([ANY, Types::BOOL]).collect();
                 self.operate(helpers::jit_next_for_of as _, self.instruction.pops, &results);
             }
             Op::Step(result) => self.step(result),
@@ -65,6 +71,20 @@ impl Translator<'_> {
         self.throw_if(threw);
         self.cells.truncate(self.popped_cells().start);
         self.cells.extend(results.iter().copied().map(Cell::stored));
+    }
+
+    /// Calls one that only reads its operands. It is also given the atom of `name`.
+    fn evaluate(&mut self, helper: *const (), name: Option<Site>) {
+        self.before_call();
+        let stack_pointer = self.ir.pointer_to(self.frame.address_of(self.cells.len()));
+        let atom = match name.map(|name| self.site(name)) {
+            Some(site) => self.ir.load(I32, site.plus(c::SITE_ATOM)),
+            None => self.ir.word(0),
+        };
+        let arguments = [self.frame.context, stack_pointer, self.ir.bits(atom), self.ir.pointer_to(self.frame.outgoing.plus(c::CALL_RESULT))];
+        self.ir.run(helper, &arguments);
+        let result = self.result_of_call();
+        if self.instruction.pushes == 0 { self.replace(self.instruction.pops, &[]) } else { self.finish(result) }
     }
 
     /// Has the interpreter run the current instruction.

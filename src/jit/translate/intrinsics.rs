@@ -27,7 +27,7 @@ impl Translator<'_> {
                 has_receiver && arguments.len() == 1 && self.can_expect(&[callee - 1], Types::STRING)
             }
             Push => has_receiver && arguments.len() == 1,
-            TypedLength | NextElement => false,
+            TypedLength => false,
         };
         if !is_suited || (!matches!(intrinsic, Push | IsArray) && !self.can_expect(&arguments, Types::NUMBER)) {
             return None;
@@ -60,9 +60,9 @@ impl Translator<'_> {
 
     fn push_element(&mut self, array: usize) -> Cell {
         let array = self.expect_class(array, c::JS_CLASS_ARRAY);
-        let properties = self.ir.follow(array, &[c::OBJECT_PROPERTIES]);
-        // An array's first property is its length. If that is no int, nothing is appended, whatever the index.
-        let index = self.ir.load(I32, at(properties, 0));
+        let length = self.ir.length_of(array);
+        // If the length is no int, nothing is appended, whatever the index.
+        let index = self.ir.load(I32, length);
         let failure = self.guard_failure();
         let place = self.ir.appended_element(self.frame.context, array, index, failure);
         let value = self.take();

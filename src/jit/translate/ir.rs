@@ -120,7 +120,10 @@ impl<'a> Ir<'a> {
     }
 
     pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) {
-        self.ins().brif(condition, if_true, &[], if_false, &[]);
+        match self.constant_in(condition) {
+            Some(known) => self.jump(if known != 0 { if_true } else { if_false }, &[]),
+            None => _ = self.ins().brif(condition, if_true, &[], if_false, &[]),
+        }
     }
 
     /// Goes on if `condition` holds, and else to `failure`.
@@ -128,6 +131,23 @@ impl<'a> Ir<'a> {
         let next = self.block();
         self.branch(condition, next, failure);
         self.switch_to(next);
+    }
+
+    /// Guards that this place holds `wanted`.
+    pub fn guard_stored(&mut self, place: Address, wanted: Value, failure: Block) {
+        let stored = self.load(self.type_of(wanted), place);
+        let is_same = self.ins().icmp(IntCC::Equal, wanted, stored);
+        self.guard(is_same, failure);
+    }
+
+    /// Guards that some of a structure's flags are set and others are clear. All lie in one word.
+    pub fn guard_flags(&mut self, structure: Value, set: &[Bits], clear: &[Bits], failure: Block) {
+        let offset = set[0].offset;
+        assert!(set.iter().chain(clear).all(|flag| flag.offset == offset));
+        let mask_of = |flags: &[Bits]| flags.iter().fold(0, |mask, flag| mask | flag.mask);
+        let actual = self.masked(structure, Bits { offset, mask: mask_of(set) | mask_of(clear) });
+        let are_as_wanted = self.equals(actual, mask_of(set).cast_signed());
+        self.guard(are_as_wanted, failure);
     }
 
     /// Goes to `target` if `condition` holds, and else on.

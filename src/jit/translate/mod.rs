@@ -4,6 +4,7 @@
 //! wrong. `flow`, `frame`, `prologue` and `epilogue` tie the instructions together. Each other module translates one
 //! family of them.
 
+mod caches;
 mod calls;
 mod classes;
 mod comparisons;
@@ -17,6 +18,7 @@ mod frame;
 mod general;
 mod intrinsics;
 mod ir;
+mod iteration;
 mod literals;
 mod numbers;
 mod prologue;
@@ -247,7 +249,9 @@ impl<'a> Translator<'a> {
             Op::PutElement => self.put_element(),
             Op::ToObject => self.pass_if(Types::OBJECT),
             Op::ToKey => self.pass_key(),
+            Op::StartForOf => self.start_for_of(),
             Op::NextOf => self.next_of(),
+            Op::CloseIterator => self.close_iterator(),
 
             Op::Update(local, operator) => self.update(local, operator),
             Op::Arithmetic(operator) => self.arithmetic(operator),

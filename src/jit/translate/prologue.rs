@@ -8,6 +8,7 @@ use super::Translator;
 use super::frame::call_bytes;
 use super::ir::at;
 use super::state::Cell;
+use crate::jit::bytecode::Op;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
@@ -21,10 +22,20 @@ impl Translator<'_> {
         self.ir.jump(self.body, &[]);
         self.ir.switch_to(self.body);
         self.cells = vec![Cell::stored(Types::ANY); self.bytecode.argument_count];
-        for variable in self.bytecode.argument_count..self.bytecode.local_count() {
-            let undefined = self.ir.undefined();
-            self.ir.store_value(self.frame.address_of(variable), undefined);
-            self.cells.push(Cell::stored(Types::UNDEFINED));
+        self.cells.resize(self.bytecode.local_count(), Cell::stored(Types::UNDEFINED));
+        // Nothing reads a `let` or a `const` before its scope begins, so those of the outermost can start as they will be.
+        for instruction in self.instructions {
+            match instruction.op {
+                Op::Uninitialize(local) => self.cells[local].types = Types::UNINITIALIZED,
+                Op::Jump(_) | Op::JumpIf(..) => break,
+                _ => {}
+            }
+        }
+        for types in [Types::UNDEFINED, Types::UNINITIALIZED] {
+            let value = self.ir.whole_value(types);
+            for variable in (self.bytecode.argument_count..self.cells.len()).filter(|&cell| self.cells[cell].types == types) {
+                self.ir.store(self.frame.address_of(variable), value);
+            }
         }
     }
 

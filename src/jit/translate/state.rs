@@ -17,6 +17,8 @@ pub enum Keeper {
     Own,
     /// This local has the same value.
     Local(usize),
+    /// The operand in this cell has the same value, and a reference of its own. It lies lower, so it is popped later.
+    Operand(usize),
     /// Something in the heap. That is good until the next store, release or call.
     Heap,
     /// The caller or the bytecode, for as long as the function runs.
@@ -89,11 +91,11 @@ impl Translator<'_> {
         // If no type is left, the code from here on is never reached, and may as well be made for any.
         let types = if value.types.may_be(wanted) { value.types & wanted } else { wanted };
         let tag = types.tag().is_none().then(|| self.ir.tag(value));
-        let local = match self.cells[cell].keeper {
-            Keeper::Local(local) => Some(local),
+        let same = match self.cells[cell].keeper {
+            Keeper::Local(same) | Keeper::Operand(same) => Some(same),
             _ => None,
         };
-        for narrowed in local.into_iter().chain([cell]) {
+        for narrowed in same.into_iter().chain([cell]) {
             self.cells[narrowed].types = types;
             self.cells[narrowed].registers = Some((tag, value.payload));
         }

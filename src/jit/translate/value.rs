@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I8, I16, I32, I64};
+use cranelift_codegen::ir::types::{F64, I8, I16, I32, I64, I64X2};
 use cranelift_codegen::ir::{InstBuilder, Type, Value};
 use quickjs::JSValue;
 use quickjs::layout as c;
@@ -64,6 +64,19 @@ impl Ir<'_> {
         self.store_payload(address, value);
         let tag = self.tag(value);
         self.store(address.plus(TAG), tag);
+    }
+
+    /// Makes a new place hold something that needs no release, for a store that is about to follow.
+    pub fn clear_value(&mut self, address: Address) {
+        self.store_constant(address.plus(TAG), I64, quickjs::JS_TAG_UNDEFINED.into());
+    }
+
+    /// A value with no payload, in one register, so that one store writes it.
+    pub fn whole_value(&mut self, types: Types) -> Value {
+        let tag = i64::from(types.tag().expect("it has one type"));
+        let bytes = [0, tag].map(i64::to_le_bytes).concat();
+        let constant = self.function().dfg.constants.insert(bytes.into());
+        self.ins().vconst(I64X2, constant)
     }
 
     pub fn undefined(&mut self) -> Loaded {

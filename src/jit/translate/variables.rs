@@ -42,15 +42,18 @@ impl Translator<'_> {
 
     pub(super) fn shuffle(&mut self, order: &[usize]) {
         let popped = self.popped_cells();
+        // A keeper that is popped may move or go.
+        self.secure(|keeper| matches!(keeper, Keeper::Operand(cell) if cell >= popped.start));
         let mut results = Vec::new();
         for (position, &source) in order.iter().enumerate() {
             let cell = popped.start + source;
-            let value = self.read(cell);
-            if self.cells[cell].keeper == Keeper::Own && order[..position].contains(&source) {
-                self.ir.retain(value);
-            }
+            self.read(cell);
+            let keeper = match (self.cells[cell].keeper, order[..position].iter().position(|&earlier| earlier == source)) {
+                (Keeper::Own, Some(first)) => Keeper::Operand(popped.start + first),
+                (keeper, _) => keeper,
+            };
             let is_stored = self.cells[cell].is_stored && position == source;
-            results.push(Cell { is_stored, literal: None, ..self.cells[cell] });
+            results.push(Cell { keeper, is_stored, literal: None, ..self.cells[cell] });
         }
         // These have passed their references on.
         for &source in order {

@@ -2,12 +2,12 @@
 
 use super::Plain;
 use super::exec::{group_text, result};
-use crate::engine::{Args, Js, JsString, Value};
+use crate::engine::{Args, Js, JsString, Originals, Value};
 use crate::guest::builtins::strings::Elements;
 
 pub fn test(args: Args) -> Option<Js> {
     let input = args[0].as_string()?;
-    let plain = Plain::of(args.this)?;
+    let plain = Plain::skipping(Originals::REGEXP_EXEC, args.this)?;
     let found = plain.find_next(&mut plain.state.last.borrow_mut(), input);
     Some(Ok(found.is_some().into()))
 }
@@ -26,7 +26,7 @@ pub fn match_(args: Args) -> Option<Js> {
 
 pub fn match_all(args: Args) -> Option<Js> {
     let input = args.this.as_string()?;
-    let plain = Plain::copyable(&args[0]).filter(|plain| plain.pattern.program.flags.is_global)?;
+    let plain = Plain::of(&args[0]).filter(|plain| plain.pattern.program.flags.is_global)?;
     Some(Ok(plain.regexp.match_iterator(input, plain.last_index)))
 }
 
@@ -39,7 +39,7 @@ pub fn search(args: Args) -> Option<Js> {
 }
 
 pub fn split(input: &JsString, separator: &Value, limit: usize) -> Option<Js> {
-    let plain = Plain::copyable(separator)?;
+    let plain = Plain::of(separator)?;
     let len = input.units().len();
     let mut parts = Elements::new();
     let mut part_start = 0;

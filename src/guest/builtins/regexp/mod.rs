@@ -8,11 +8,11 @@ mod legacy;
 mod methods;
 mod replace;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::engine::{self, Atom, Js, JsString, RegExp, Snapshot, Value};
+use crate::engine::{self, Atom, Js, JsString, Originals, RegExp, Value};
 use crate::guest::built_in;
 use crate::text::regexp::{CompiledPattern, Groups, Scratch, Visit};
 pub use methods::split;
@@ -20,8 +20,6 @@ pub use replace::replace;
 
 #[derive(Default)]
 struct State {
-    prototype: OnceCell<Snapshot>,
-    constructor: OnceCell<Snapshot>,
     last: RefCell<LastMatch>,
 }
 
@@ -96,15 +94,16 @@ struct Plain<'a> {
 impl<'a> Plain<'a> {
     #[inline]
     fn of(value: &'a Value) -> Option<Self> {
+        Self::skipping(Originals::REGEXP, value)
+    }
+
+    /// For a method that reads only some of the built-ins.
+    #[inline]
+    fn skipping(built_ins: Originals, value: &'a Value) -> Option<Self> {
         let regexp = value.as_regexp()?;
         let last_index = regexp.plain_last_index()?;
         let state = engine::local::<State>();
-        state.prototype.get()?.holds().then(|| Self { regexp, pattern: Pattern::of(regexp), last_index, state })
-    }
-
-    /// For the methods that copy the expression, by way of `RegExp[Symbol.species]`.
-    fn copyable(value: &'a Value) -> Option<Self> {
-        Self::of(value).filter(|plain| plain.state.constructor.get().is_some_and(Snapshot::holds))
+        built_ins.are_untouched().then(|| Self { regexp, pattern: Pattern::of(regexp), last_index, state })
     }
 
     /// Shows `visit` each match of a global expression.
@@ -137,11 +136,5 @@ pub fn install() -> Js<()> {
     built_in("String.prototype.match")?.accelerate(methods::match_);
     built_in("String.prototype.matchAll")?.accelerate(methods::match_all);
     built_in("String.prototype.search")?.accelerate(methods::search);
-    let constructor = built_in("RegExp")?;
-    let prototype = built_in("RegExp.prototype")?;
-    legacy::install(&constructor)?;
-    let state = engine::local::<State>();
-    state.prototype.get_or_init(|| Snapshot::of(&prototype));
-    state.constructor.get_or_init(|| Snapshot::of(&constructor));
-    Ok(())
+    legacy::install(&built_in("RegExp")?)
 }

@@ -1,0 +1,58 @@
+/* Properties whose name is computed. The site keeps the last key alive, and caches the property for that key alone. */
+
+/* A longer key, or the string that it is a slice of, would take memory that the interpreter frees. */
+#define JIT_KEY_LENGTH_MAX (JS_STRING_SLICE_LEN_MAX / 2)
+
+/* A symbol is a JSString too. */
+void jit_forget_key(JSContext *ctx, uint64_t key)
+{
+    js_free_string(ctx->rt, (JSString *)(uintptr_t)key);
+}
+
+static inline void jit_remember_key(JSContext *ctx, JitSite *site, JSString *key)
+{
+    if (site->constant == (uintptr_t)key)
+        return;
+    if (site->constant)
+        jit_forget_key(ctx, site->constant);
+    JS_REF_COUNT(key)++;
+    site->constant = (uintptr_t)key;
+    site->own_id = site->lacking_id = UINT64_MAX;
+}
+
+/* The atom with this text, without a reference. If there is none, no shape has the key, as none has JS_ATOM_NULL. */
+static inline JSAtom jit_existing_atom(JSRuntime *rt, JSString *key)
+{
+    uint32_t hash = js_string_hash(rt, key);
+    JSAtom atom = rt->atom_hash[hash & (rt->atom_hash_size - 1)];
+    for (JSString *known; atom != JS_ATOM_NULL; atom = known->hash_next) {
+        known = rt->atom_array[atom];
+        if (known == key || (known->hash == hash && known->atom_type == JS_ATOM_TYPE_STRING && js_string_eq(known, key)))
+            break;
+    }
+    return atom;
+}
+
+JSValue *jit_find_keyed(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)
+{
+    if (key->len > JIT_KEY_LENGTH_MAX || jit_may_be_numeric(key))
+        return NULL;
+    jit_remember_key(ctx, site, key);
+    site->atom = jit_existing_atom(ctx->rt, key);
+    if (access == JIT_READ)
+        return jit_find_property(ctx, site, p, access);
+    if (site->atom != JS_ATOM_NULL)
+        return jit_find_or_add_property(ctx, site, p, access);
+    site->atom = JS_ValueToAtom(ctx, JS_MKPTR(JS_TAG_STRING, key));
+    JSValue *place = jit_find_or_add_property(ctx, site, p, access);
+    JS_FreeAtom(ctx, site->atom);
+    return place;
+}
+
+JSValue *jit_find_private(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)
+{
+    jit_remember_key(ctx, site, key);
+    JSProperty *property;
+    JSShapeProperty *entry = find_own_property(&property, p, js_get_atom_index(ctx->rt, key));
+    return entry ? jit_found_own(ctx, site, p, entry, property, access) : NULL;
+}

@@ -1,0 +1,103 @@
+//! `for…of` and destructuring over a plain array, by its index. quickjs/c/objects/iteration.c describes the record.
+
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I32, I64};
+use quickjs::layout as c;
+
+use super::Translator;
+use super::ir::{Ir, at};
+use super::state::{Cell, Keeper};
+use super::value::{Loaded, VALUE_SHIFT};
+use crate::jit::bytecode::Op;
+use crate::jit::feedback::{BY_INDEX, BY_ITERATOR, PAST_ELEMENTS};
+use crate::jit::runtime::helpers;
+use crate::jit::types::Types;
+
+impl Translator<'_> {
+    /// Whether the instruction is worth a fast path. If that will not always do, it gets a fallback.
+    fn may_go_by_index(&mut self) -> bool {
+        self.has_fallback |= self.seen.has_kind(BY_ITERATOR);
+        self.seen.may_have_kind(BY_INDEX)
+    }
+
+    pub(super) fn start_for_of(&mut self) {
+        if !self.may_go_by_index() {
+            return self.general();
+        }
+        let array = self.expect_pointer(self.top(0), Types::OBJECT);
+        let is_plain = self.ir.ask(I8, helpers::engine_iterates_by_index as _, &[self.frame.context, array]);
+        self.require(is_plain);
+        self.push_small(Types::INT, 0);
+        self.push_small(Types::CATCH, 0);
+    }
+
+    pub(super) fn next_of(&mut self) {
+        if !self.may_go_by_index() {
+            return self.general();
+        }
+        let record = self.popped_cells().start;
+        let index = self.int(record + 1);
+        let array = self.expect_pointer(record, Types::OBJECT);
+        // Holes are the engine's.
+        let failure = self.guard_failure();
+        let may_end = self.seen.may_have_kind(PAST_ELEMENTS);
+        let past_elements = if may_end { self.ir.block() } else { failure };
+        let exists = self.ir.has_element(array, index);
+        self.ir.guard(exists, past_elements);
+        let before = self.cells.clone();
+
+        let place = self.ir.element_of(array, index, VALUE_SHIFT);
+        let value = self.ir.load_value(place, Types::ANY);
+        self.cells[record + 1] = Cell::owned(Loaded::of(Types::INT, self.ir.ins().iadd_imm_s(index, 1)));
+        self.cells.push(Cell::new(value, Keeper::Heap));
+        if !may_end {
+            return self.push_small(Types::BOOL, 0);
+        }
+        self.go_on_knowing(false);
+
+        self.ir.switch_to(past_elements);
+        self.cells = before;
+        let length = self.ir.length_of(array);
+        let length = self.ir.load_value(length, Types::NUMBER);
+        let is_int = self.ir.is(length, Types::INT);
+        self.ir.guard(is_int, failure);
+        let length = self.ir.convert(length.payload, I32);
+        let is_done = self.ir.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
+        self.ir.guard(is_done, failure);
+        let done = self.ir.constant(I32, c::ITERATION_DONE.cast_unsigned().into());
+        self.cells[record + 1] = Cell::owned(Loaded::of(Types::INT, done));
+        let undefined = self.ir.undefined();
+        // It needs no keeper, and with the element's the two paths agree where they join.
+        self.cells.push(Cell::new(undefined, Keeper::Heap));
+        self.push_small(Types::BOOL, 1);
+    }
+
+    /// Ends one of an instruction's paths with a boolean. If the next instruction branches on that, the path is spared the test.
+    fn go_on_knowing(&mut self, answer: bool) {
+        match self.instructions[self.index + 1].op {
+            Op::JumpIf(when, target) if when == answer => self.go_to(target),
+            _ => {
+                self.push_small(Types::BOOL, answer.into());
+                self.go_on();
+            }
+        }
+    }
+
+    pub(super) fn close_iterator(&mut self) {
+        if !self.may_go_by_index() {
+            return self.general();
+        }
+        self.int(self.top(1));
+        let failure = self.guard_failure();
+        let context = self.frame.context;
+        let epoch = self.ir.follow(context, &[c::CONTEXT_EPOCH]);
+        let checked = self.ir.load(I64, at(context, c::CONTEXT_EPOCH_WITHOUT_RETURN));
+        let has_ended = self.ir.ins().icmp(IntCC::NotEqual, epoch, checked);
+        self.ir.when_rarely(has_ended, |ir: &mut Ir| {
+            let is_silent = ir.ask(I8, helpers::engine_closes_silently as _, &[context]);
+            ir.guard(is_silent, failure);
+        });
+        self.replace(3, &[]);
+    }
+}
