@@ -64,6 +64,9 @@ static inline JSValue *engine_append_element(JSRuntime *rt, JSObject *array);
 static inline JSValue engine_array_taking(JSContext *ctx, uint32_t count, const JSValue *values);
 static inline JSValue engine_array_copying(JSContext *ctx, uint32_t count, const JSValue *values);
 
+/* objects/freeing.c */
+static inline bool engine_free_ordinary(JSRuntime *rt, JSObject *p);
+
 /* objects/ordinary.c */
 static inline void engine_note_key(JSContext *ctx, JSShape *shape, JSAtom atom);
 

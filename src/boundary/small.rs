@@ -6,7 +6,7 @@ use super::writer::MemberCache;
 use crate::engine::{Class, Type, Value, local};
 
 /// What a small value may weigh. It is about the length of its JSON.
-const BUDGET: usize = 768;
+const BUDGET: usize = 6144;
 /// The weight of any value, with its key if that is short.
 const VALUE_WEIGHT: usize = 12;
 

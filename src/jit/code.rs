@@ -11,8 +11,9 @@ use super::JitMode;
 use super::bytecode::Constant;
 use super::events::{self, Refusal};
 use super::feedback::Seen;
+use super::limits::MAX_OPERATIONS;
 use super::translate::{FrameTypes, Source, translate};
-use crate::slot::Shared;
+use crate::slot::{Guarded, Shared};
 use crate::system::Executable;
 
 /// The two ways into a function, each with code of its own. The numbers are those of the C `JitEntry`.
@@ -36,7 +37,8 @@ pub enum Site {
     Constant(Constant),
     /// For the property whose atom is at this offset in the bytecode.
     Name(u32),
-    Length,
+    /// For a property whose atom is one of the engine's own.
+    Predefined(i32),
     /// For a property whose name is computed. It comes to hold a reference to the last one.
     Key,
     /// Comes to hold the shape of an object literal. The sites of its keys follow it.
@@ -113,7 +115,11 @@ impl Code {
         let (function, plan) =
             translate(source, osr_frames, machine.default_call_conv()).ok_or(Refusal::TooMuchWork)?;
         events::dump_ir(&source.bytecode.label, &function);
-        let mut context = Context::for_function(function);
+        // The last function's tables are used again, unless they would keep much memory.
+        static SPARE: Guarded<Option<Context>> = Guarded::new(None);
+        let is_small = function.dfg.num_insts() <= MAX_OPERATIONS / 20;
+        let mut context = SPARE.lock().take().unwrap_or_else(Context::new);
+        context.func = function;
         let compiled = context.compile(machine, &mut ControlPlane::default());
         let compiled = compiled.unwrap_or_else(|error| panic!("the translation is not valid: {:?}", error.inner));
         // On a processor without a rounding instruction, Cranelift would have us link its library calls.
@@ -122,6 +128,10 @@ impl Code {
         }
         let memory = Executable::new(compiled.code_buffer()).map_err(|_| Refusal::NoExecutableMemory)?;
         events::name_for_perf(&source.bytecode.label, source.entry, &memory);
+        if is_small {
+            context.clear();
+            *SPARE.lock() = Some(context);
+        }
         Ok(Self { memory, plan, feedback: source.feedback.to_vec() })
     }
 

@@ -25,8 +25,8 @@ pub struct Seen {
 /// The kinds of a property. One that is not the object's own is inherited or missing, and a store adds it.
 pub const OWN: u32 = c::JIT_OWN as u32;
 pub const NOT_OWN: u32 = c::JIT_NOT_OWN as u32;
-pub const OWN_GETTER: u32 = c::JIT_OWN_GETTER as u32;
-pub const INHERITED_GETTER: u32 = c::JIT_INHERITED_GETTER as u32;
+pub const OWN_ACCESSOR: u32 = c::JIT_OWN_ACCESSOR as u32;
+pub const INHERITED_ACCESSOR: u32 = c::JIT_INHERITED_ACCESSOR as u32;
 pub const TYPED_LENGTH: u32 = 8;
 pub const ARRAY_LENGTH: u32 = 9;
 /// The kinds of a `for…of` or of destructuring.

@@ -219,14 +219,14 @@ impl Scheduler {
     /// The flag is raised after the unlock, so a lingering pump does not run into the lock and go to sleep on it.
     fn announce_work(&self, mut state: std::sync::MutexGuard<State>) {
         self.add_pumps(&mut state);
-        // Even a run that no pump can serve yet has a deadline, which the watchdog must know of.
-        if !state.is_watching {
-            self.alarm.notify_one();
-        }
-        let is_runnable = state.queues.runnable() > 0;
+        let (is_runnable, is_watching) = (state.queues.runnable() > 0, state.is_watching);
         drop(state);
         if is_runnable {
             self.has_work.store(true, Ordering::Relaxed);
+        }
+        // Even a run that no pump can serve yet has a deadline. Waking a thread takes long, so the run gets going first.
+        if !is_watching {
+            self.alarm.notify_one();
         }
     }
 

@@ -38,12 +38,8 @@ impl Scheduler {
         }
         state.pumps += 1;
         state.free_pumps += 1;
-        let was_watching = std::mem::replace(&mut state.is_watching, true);
         drop(state);
         (self.spawn)(|| SCHEDULER.wait().pump());
-        if !was_watching {
-            self.alarm.notify_one();
-        }
     }
 
     pub(super) fn pump(&self) {

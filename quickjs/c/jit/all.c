@@ -2,6 +2,7 @@
 
 #include "allocation.c"
 #include "atoms.c"
+#include "expressions.c"
 #include "frames.c"
 #include "operations.c"
 #include "parser.c"

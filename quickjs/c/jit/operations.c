@@ -29,17 +29,3 @@ int32_t jit_close_iterator(JSContext *ctx, JSValue *sp, int64_t operand)
     JS_FreeValue(ctx, sp[-3]);
     return 0;
 }
-
-/* These leave their operands as they are, and give a value or an exception. */
-#define JIT_EXPRESSION(name, body) \
-    void name(JSContext *ctx, JSValue *sp, int64_t operand, JSValue *result) { *result = body; }
-
-static inline JSValue jit_outcome(int status)
-{
-    return status < 0 ? JS_EXCEPTION : JS_UNDEFINED;
-}
-
-JIT_EXPRESSION(jit_get_element, JS_GetPropertyValue(ctx, sp[-2], js_dup(sp[-1])))
-JIT_EXPRESSION(jit_put_element,
-               jit_outcome(JS_SetPropertyValue(ctx, sp[-3], js_dup(sp[-2]), js_dup(sp[-1]), JS_PROP_THROW_STRICT)))
-JIT_EXPRESSION(jit_get_field, JS_GetPropertyInternal(ctx, sp[-1], operand, sp[-1], false))

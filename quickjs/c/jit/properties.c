@@ -9,7 +9,7 @@ typedef enum JitAccess {
     JIT_READ,
     JIT_WRITE,
     JIT_DEFINE,
-    JIT_GETTER, /* the result points at the accessor's pair of functions */
+    JIT_ACCESSOR, /* the result points at the accessor's pair of functions */
 } JitAccess;
 
 static inline bool jit_allows(JitAccess access, int flags)
@@ -85,7 +85,7 @@ static inline void *jit_remember(JSContext *ctx, JitSite *site, void *found)
     return site->found = found;
 }
 
-/* For reading. */
+/* For reading a value or an accessor. */
 JSValue *jit_find_property(JSContext *ctx, JitSite *site, JSObject *p, int64_t access)
 {
     JSProperty *property;
@@ -151,8 +151,8 @@ JSValue *jit_find_or_add_property(JSContext *ctx, JitSite *site, JSObject *p, in
 typedef enum JitPropertyKind {
     JIT_OWN,
     JIT_NOT_OWN,
-    JIT_OWN_GETTER,
-    JIT_INHERITED_GETTER,
+    JIT_OWN_ACCESSOR,
+    JIT_INHERITED_ACCESSOR,
     JIT_UNUSUAL = -1,
 } JitPropertyKind;
 
@@ -164,12 +164,10 @@ JitPropertyKind jit_property_kind(JSContext *ctx, JSValueConst value, JSAtom ato
     JSObject *p = object_or_null(value);
     if (!p)
         return JIT_UNUSUAL;
-    if (!is_read)
-        return find_own_property1(p, atom) ? JIT_OWN : JIT_NOT_OWN;
     if (jit_find_property(ctx, &site, p, JIT_READ))
         return site.own_id ? JIT_OWN : JIT_NOT_OWN;
-    if (jit_find_property(ctx, &site, p, JIT_GETTER))
-        return site.own_id ? JIT_OWN_GETTER : JIT_INHERITED_GETTER;
+    if (jit_find_property(ctx, &site, p, JIT_ACCESSOR))
+        return site.own_id ? JIT_OWN_ACCESSOR : JIT_INHERITED_ACCESSOR;
     return JIT_UNUSUAL;
 }
 

@@ -6,6 +6,7 @@
 #include "storage.c"
 #include "transitions.c"
 #include "elements.c"
+#include "freeing.c"
 #include "ordinary.c"
 #include "originals.c"
 #include "known-shapes.c"

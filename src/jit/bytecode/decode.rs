@@ -28,7 +28,7 @@ pub fn decode(bytecode: &FunctionBytecode) -> Result<Vec<Instruction>, Refusal> 
         };
         let pops = opcode.pops + arguments + reach;
         let pushes = opcode.pushes + reach;
-        Ok(Instruction { op, pc: pc as u32, next_pc: (pc + opcode.size) as u32, pops, pushes })
+        Ok(Instruction { op, opcode: opcode.number as u8, pc: pc as u32, next_pc: (pc + opcode.size) as u32, pops, pushes })
     };
     Opcode::all_in(&bytecode.code).map(decode_one).collect()
 }
@@ -86,8 +86,8 @@ impl Decoder<'_> {
             | OP_copy_data_properties | OP_set_name | OP_set_name_computed | OP_set_proto | OP_check_object
             // Classes.
             | OP_define_class | OP_define_class_computed | OP_define_method | OP_define_method_computed | OP_init_ctor
-            | OP_set_home_object | OP_get_super | OP_get_super_value | OP_put_super_value | OP_add_brand
-            | OP_check_brand | OP_define_private_field
+            | OP_set_home_object | OP_get_super_value | OP_put_super_value | OP_add_brand
+            | OP_define_private_field
             // Iterators.
             | OP_for_await_of_start | OP_iterator_next | OP_iterator_call | OP_iterator_get_value_done => {
                 Op::Step(Types::ANY)
@@ -124,8 +124,13 @@ impl Decoder<'_> {
             }
             OP_push_empty_string => Op::PushConstant(Types::STRING, Constant::EmptyString),
             OP_push_this => Op::PushThis,
-            OP_special_object if self.operand == OP_SPECIAL_OBJECT_THIS_FUNC => Op::PushSpecial(Special::Callee),
-            OP_special_object if self.operand == OP_SPECIAL_OBJECT_NEW_TARGET => Op::PushSpecial(Special::NewTarget),
+            OP_special_object => match self.operand {
+                OP_SPECIAL_OBJECT_THIS_FUNC => Op::PushSpecial(Special::Callee),
+                OP_SPECIAL_OBJECT_NEW_TARGET => Op::PushSpecial(Special::NewTarget),
+                OP_SPECIAL_OBJECT_HOME_OBJECT => Op::PushSpecial(Special::Home),
+                OP_SPECIAL_OBJECT_ARGUMENTS | OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS => Op::PushArguments,
+                _ => return None,
+            },
             _ => return None,
         })
     }
@@ -200,6 +205,8 @@ impl Decoder<'_> {
                 Op::GetField { is_length: self.operand == JIT_ATOM_LENGTH }
             }
             OP_put_field if self.has_name() => Op::PutField,
+            OP_check_brand => Op::CheckBrand,
+            OP_get_super => Op::GetSuper,
             OP_get_private_field => Op::GetPrivate,
             OP_put_private_field => Op::PutPrivate,
             OP_get_array_el | OP_get_array_el2 => Op::GetElement,

@@ -5,6 +5,7 @@ use crate::jit::types::Types;
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction {
     pub op: Op,
+    pub opcode: u8,
     /// Where it starts in the bytecode, and where the next one does.
     pub pc: u32,
     pub next_pc: u32,
@@ -21,7 +22,12 @@ pub enum Op {
     PushConstant(Types, Constant),
     PushThis,
     PushSpecial(Special),
+    PushArguments,
     CheckConstructing,
+    /// That the lower operand is an instance of the class of the private method on top.
+    CheckBrand,
+    /// The prototype of a method's home, or of a constructor.
+    GetSuper,
     /// Pushes whether a derived constructor returns `this` instead of the top operand.
     CheckConstructorResult,
     /// Replaces the popped values with those at these indexes among them.
@@ -114,6 +120,8 @@ pub enum Op {
 pub enum Special {
     Callee,
     NewTarget,
+    /// The object that a method was defined on.
+    Home,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -29,9 +29,8 @@ unsafe extern "C" {
     pub fn jit_next_for_of(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_close_iterator(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
 
-    pub fn jit_get_element(context: Pointer, stack_pointer: Pointer, operand: i64, result: Pointer);
-    pub fn jit_put_element(context: Pointer, stack_pointer: Pointer, operand: i64, result: Pointer);
-    pub fn jit_get_field(context: Pointer, stack_pointer: Pointer, operand: i64, result: Pointer);
+    pub safe fn jit_value_of(opcode: u8) -> *const ();
+    pub safe fn jit_effect_of(opcode: u8) -> *const ();
 
     pub fn engine_iterates_by_index(context: *mut JSContext, object: Pointer) -> bool;
     pub fn engine_closes_silently(context: Pointer) -> bool;

@@ -56,7 +56,7 @@ impl SiteTable {
                 Site::Constant(Constant::Bytecode) => (function.code().as_ptr().addr() as u64, 0),
                 Site::Constant(Constant::Intrinsic(intrinsic)) => (address_of(intrinsic) as u64, 0),
                 Site::Name(offset) => (0, function.atom_at(offset as usize)),
-                Site::Length => (0, c::JS_ATOM_length as u32),
+                Site::Predefined(atom) => (0, atom as u32),
                 Site::Key | Site::Literal => (0, 0),
             };
             // This is no epoch and no shape's id. A shape that has been given none has zero.

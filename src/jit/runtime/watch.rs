@@ -101,7 +101,7 @@ fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSV
         Op::GetField { is_length: true } if class_id(operand(0)) == Some(c::JS_CLASS_ARRAY) => Some(ARRAY_LENGTH),
         Op::GetField { is_length: true } => property_kind(c::JS_ATOM_length as u32, true),
         Op::GetField { .. } => property_kind(atom(), true),
-        Op::PutField | Op::DefineField => property_kind(atom(), false),
+        Op::PutField | Op::DefineField => property_kind(atom(), false).or(Some(OWN)),
         // SAFETY: the atom is live, and looking runs no guest code.
         Op::GetGlobal | Op::PutGlobal => unsafe { helpers::jit_has_plain_global(context(), atom()) }.then_some(OWN),
         Op::StartForOf => {

@@ -31,6 +31,10 @@ pub struct Cases {
 
 impl Cases {
     pub const OWN: Self = Self { own: true, lacking: None };
+
+    pub fn of_read(own: bool, inherited: bool) -> Self {
+        Self { own, lacking: inherited.then_some(Lacking::Inherited) }
+    }
 }
 
 impl Cache {

@@ -6,6 +6,7 @@ use quickjs as qjs;
 use quickjs::layout as c;
 
 use super::Translator;
+use super::ir::Address;
 use super::state::Cell;
 use super::value::Loaded;
 use crate::jit::code::Entry;
@@ -36,20 +37,19 @@ impl Translator<'_> {
         self.prepare_call(function, callee + 1);
         let may_be_script = self.seen.may_have_kind(SCRIPT_FUNCTION);
         self.enter(function, has_receiver.then(|| callee - 1), may_be_script);
-        let result = self.result_of_call();
+        let result = self.result_in(self.frame.outgoing);
         self.replace(self.instruction.pops, &[result]);
     }
 
-    /// The top operand is the receiver.
-    pub(super) fn call_getter(&mut self, getter: Value) {
+    /// The operand above the receiver, if there is one, is the argument.
+    pub(super) fn call_accessor(&mut self, function: Value, receiver: usize) -> Cell {
         // It may delete its own property.
-        let held = Loaded::of(Types::OBJECT, getter);
+        let held = Loaded::of(Types::OBJECT, function);
         self.ir.retain(held);
-        self.prepare_call(getter, self.cells.len());
-        self.enter(getter, Some(self.top(0)), true);
+        self.prepare_call(function, receiver + 1);
+        self.enter(function, Some(receiver), true);
         self.release(held);
-        let result = self.result_of_call();
-        self.finish(result);
+        self.result_in(self.frame.outgoing)
     }
 
     /// Makes a call that is prepared, and that is no construction. `receiver` is a cell.
@@ -86,7 +86,7 @@ impl Translator<'_> {
         self.ir.store(self.frame.outgoing.plus(c::CALL_NEW_TARGET), new_target);
         let entry = self.ir.word((helpers::jit_construct as *const ()).addr());
         self.call_entry(entry);
-        let result = self.result_of_call();
+        let result = self.result_in(self.frame.outgoing);
         self.replace(self.instruction.pops, &[result]);
     }
 
@@ -114,9 +114,9 @@ impl Translator<'_> {
         self.ir.call(entry, &[self.frame.context, outgoing], None);
     }
 
-    /// Exits if the outgoing call has thrown.
-    pub(super) fn result_of_call(&mut self) -> Cell {
-        let result = self.ir.load_value(self.frame.outgoing.plus(c::CALL_RESULT), Types::ANY);
+    /// The result in a `JitCall`. Exits if it is an exception.
+    pub(super) fn result_in(&mut self, call: Address) -> Cell {
+        let result = self.ir.load_value(call.plus(c::CALL_RESULT), Types::ANY);
         let threw = self.ir.is(result, Types::of(qjs::JS_TAG_EXCEPTION));
         self.throw_if(threw);
         Cell::owned(result)

@@ -102,6 +102,7 @@ impl Translator<'_> {
     pub(super) fn type_of(&mut self) {
         let value = self.read(self.top(0));
         let name = self.ir.ask_about(helpers::jit_type_name as _, self.frame.context, &[value]);
+        self.interned.insert(name);
         self.finish(Cell::new(Loaded::of(Types::STRING, name), Keeper::Lasting));
     }
 
@@ -148,7 +149,7 @@ impl Translator<'_> {
             self.compare_numbers(IntCC::Equal, FloatCC::Equal)
         } else if self.are_likely(&cells, Types::STRING) {
             let [left, right] = cells.map(|cell| self.expect_pointer(cell, Types::STRING));
-            if self.characters.contains(&left) && self.characters.contains(&right) {
+            if self.interned.contains(&left) && self.interned.contains(&right) {
                 self.ir.ins().icmp(IntCC::Equal, left, right)
             } else {
                 self.ir.strings_equal(left, right)

@@ -5,9 +5,9 @@ use cranelift_codegen::ir::types::{I32, I64};
 use quickjs::layout as c;
 
 use super::Translator;
+use super::ir::at;
 use super::state::{Cell, Keeper};
-use crate::jit::bytecode::{Arithmetic, EngineCall, Op};
-use crate::jit::code::Site;
+use crate::jit::bytecode::{Arithmetic, EngineCall, Instruction, Op};
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
@@ -16,7 +16,18 @@ const ANY: Types = Types::ANY;
 impl Translator<'_> {
     /// The current instruction, without a fast path.
     pub(super) fn general(&mut self) {
-        match self.instruction.op {
+        let Instruction { op, opcode, pops, pushes, .. } = self.instruction;
+        let (value, effect) = (helpers::jit_value_of(opcode), helpers::jit_effect_of(opcode));
+        // That opcode makes other things too.
+        if !value.is_null() && (i32::from(opcode) != c::OP_special_object || op == Op::PushArguments) {
+            let result = self.evaluate(value);
+            return self.finish(result);
+        }
+        if !effect.is_null() {
+            self.evaluate(effect);
+            return self.replace(pops - pushes, &[]);
+        }
+        match op {
             Op::Call { has_receiver, .. } => self.call_function(has_receiver),
             Op::Arithmetic(Arithmetic::Add) => self.operate(helpers::jit_add as _, 0, &[ANY]),
             Op::Equal { is_strict: false, is_negated } => {
@@ -31,9 +42,6 @@ impl Translator<'_> {
                 };
                 self.operate(helper, 0, results);
             }
-            Op::GetElement => self.evaluate(helpers::jit_get_element as _, None),
-            Op::PutElement => self.evaluate(helpers::jit_put_element as _, None),
-            Op::GetField { .. } => self.evaluate(helpers::jit_get_field as _, Some(self.named_site())),
             Op::StartForOf => self.operate(helpers::jit_start_for_of as _, 0, &[ANY, ANY, Types::CATCH]),
             Op::CloseIterator => self.operate(helpers::jit_close_iterator as _, 0, &[]),
             Op::NextOf => {
@@ -73,18 +81,13 @@ impl Translator<'_> {
         self.cells.extend(results.iter().copied().map(Cell::stored));
     }
 
-    /// Calls one that only reads its operands. It is also given the atom of `name`.
-    fn evaluate(&mut self, helper: *const (), name: Option<Site>) {
+    /// Calls a function of quickjs/c/jit/expressions.c. Exits if that throws.
+    fn evaluate(&mut self, expression: *const ()) -> Cell {
         self.before_call();
         let stack_pointer = self.ir.pointer_to(self.frame.address_of(self.cells.len()));
-        let atom = match name.map(|name| self.site(name)) {
-            Some(site) => self.ir.load(I32, site.plus(c::SITE_ATOM)),
-            None => self.ir.word(0),
-        };
-        let arguments = [self.frame.context, stack_pointer, self.ir.bits(atom), self.ir.pointer_to(self.frame.outgoing.plus(c::CALL_RESULT))];
-        self.ir.run(helper, &arguments);
-        let result = self.result_of_call();
-        if self.instruction.pushes == 0 { self.replace(self.instruction.pops, &[]) } else { self.finish(result) }
+        let pc = self.address_in_bytecode(self.instruction.pc + 1);
+        self.ir.run(expression, &[self.frame.context, self.frame.call, stack_pointer, pc]);
+        self.result_in(at(self.frame.call, 0))
     }
 
     /// Has the interpreter run the current instruction.

@@ -97,8 +97,8 @@ struct Translator<'a> {
     /// For each `DefineField` that belongs to an object literal, the literal and the key's place in it.
     literal_keys: BTreeMap<usize, (usize, usize)>,
     finally_calls: Vec<FinallyCall>,
-    /// Registers that are known to hold one of the engine's one-character strings.
-    characters: FxHashSet<Value>,
+    /// Registers that are known to hold an atom or a one-character string of the engine's. No other of those has its text.
+    interned: FxHashSet<Value>,
 
     // The current instruction.
     index: usize,
@@ -151,7 +151,7 @@ impl<'a> Translator<'a> {
             sites: vec![Site::Constant(Constant::Bytecode)],
             literal_keys: BTreeMap::new(),
             finally_calls: Vec::new(),
-            characters: FxHashSet::default(),
+            interned: FxHashSet::default(),
             index: 0,
             instruction: source.instructions[0],
             seen: Seen::default(),
@@ -219,11 +219,13 @@ impl<'a> Translator<'a> {
             }
             Op::Call { has_receiver, .. } => self.call(has_receiver),
             Op::Construct => self.construct(),
-            Op::Step(_) | Op::EngineCall(_) => self.general(),
+            Op::Step(_) | Op::EngineCall(_) | Op::PushArguments => self.general(),
             Op::InitializeOnce(local) => self.initialize_once(local),
             Op::PushSpecial(special) => self.push_special(special),
             Op::CheckConstructing => self.check_constructing(),
             Op::CheckConstructorResult => self.check_constructor_result(),
+            Op::CheckBrand => self.check_brand(),
+            Op::GetSuper => self.get_super(),
             Op::GetPrivate => self.get_private(),
             Op::PutPrivate => self.put_private(),
 

@@ -12,12 +12,12 @@ use super::state::{Cell, Keeper};
 use super::value::Loaded;
 use crate::jit::bytecode::Constant;
 use crate::jit::code::Site;
-use crate::jit::feedback::{ARRAY_LENGTH, INHERITED_GETTER, NOT_OWN, OWN, OWN_GETTER, TYPED_LENGTH};
+use crate::jit::feedback::{ARRAY_LENGTH, INHERITED_ACCESSOR, NOT_OWN, OWN, OWN_ACCESSOR, TYPED_LENGTH};
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
-const GETTERS: u64 = 1 << OWN_GETTER | 1 << INHERITED_GETTER;
+const ACCESSORS: u64 = 1 << OWN_ACCESSOR | 1 << INHERITED_ACCESSOR;
 
 impl Translator<'_> {
     /// The place that `cached` gives. Else that of `helper`, given the context, the site, `pointers` and `number`.
@@ -41,8 +41,9 @@ impl Translator<'_> {
     }
 
     /// The site for the name that follows the current opcode, or that the opcode stands for.
-    pub(super) fn named_site(&self) -> Site {
-        if self.instruction.next_pc == self.instruction.pc + 1 { Site::Length } else { Site::Name(self.instruction.pc + 1) }
+    fn named_site(&self) -> Site {
+        let is_length = i32::from(self.instruction.opcode) == c::OP_get_length;
+        if is_length { Site::Predefined(c::JS_ATOM_length) } else { Site::Name(self.instruction.pc + 1) }
     }
 
     /// Whether every access so far needed the interpreter.
@@ -50,10 +51,9 @@ impl Translator<'_> {
         self.seen.is_irregular && self.seen.kinds == 0
     }
 
-    fn readable(&mut self, object: Value, access: i32, own: bool, inherited: bool) -> Address {
-        let cases = Cases { own, lacking: inherited.then_some(Lacking::Inherited) };
+    pub(super) fn readable(&mut self, site: Site, object: Value, access: i32, cases: Cases) -> Address {
         let cached = |ir: &mut Ir, cache: Cache, missed| cache.place(ir, object, cases, missed);
-        self.place(self.named_site(), cached, helpers::jit_find_property as _, &[object], access)
+        self.place(site, cached, helpers::jit_find_property as _, &[object], access)
     }
 
     pub(super) fn finish_reading(&mut self, place: Address) {
@@ -81,13 +81,14 @@ impl Translator<'_> {
         if seen.kinds == 1 << ARRAY_LENGTH {
             return self.get_array_length();
         }
-        if seen.kinds != 0 && seen.kinds & !GETTERS == 0 {
-            return self.get_by_getter();
+        if self.is_always_accessor() {
+            let result = self.use_accessor(cell, c::PROPERTY_GETTER);
+            return self.finish(result);
         }
-        self.has_fallback |= seen.kinds & GETTERS != 0;
         let object = self.expect_pointer(cell, Types::OBJECT);
         let is_own = seen.may_have_kind(OWN) || seen.has_kind(ARRAY_LENGTH);
-        let place = self.readable(object, c::JIT_READ, is_own, seen.may_have_kind(NOT_OWN));
+        let cases = Cases::of_read(is_own, seen.may_have_kind(NOT_OWN));
+        let place = self.readable(self.named_site(), object, c::JIT_READ, cases);
         self.finish_reading(place);
     }
 
@@ -113,13 +114,21 @@ impl Translator<'_> {
         self.finish_with(Types::INT, length);
     }
 
-    fn get_by_getter(&mut self) {
-        let object = self.expect_pointer(self.top(0), Types::OBJECT);
-        let (is_own, is_inherited) = (self.seen.has_kind(OWN_GETTER), self.seen.has_kind(INHERITED_GETTER));
-        let accessor = self.readable(object, c::JIT_GETTER, is_own, is_inherited);
-        let getter = self.ir.load(I64, accessor.plus(c::PROPERTY_GETTER));
-        self.require(getter);
-        self.call_getter(getter);
+    /// If only some were, the instruction gets a fallback.
+    fn is_always_accessor(&mut self) -> bool {
+        let is_always = self.seen.kinds != 0 && self.seen.kinds & !ACCESSORS == 0;
+        self.has_fallback |= !is_always && self.seen.kinds & ACCESSORS != 0;
+        is_always
+    }
+
+    /// Calls the getter or the setter, by its offset in the property, of the object in this cell.
+    fn use_accessor(&mut self, cell: usize, offset: usize) -> Cell {
+        let object = self.expect_pointer(cell, Types::OBJECT);
+        let cases = Cases::of_read(self.seen.has_kind(OWN_ACCESSOR), self.seen.has_kind(INHERITED_ACCESSOR));
+        let accessor = self.readable(self.named_site(), object, c::JIT_ACCESSOR, cases);
+        let function = self.ir.load(I64, accessor.plus(offset));
+        self.require(function);
+        self.call_accessor(function, cell)
     }
 
     fn get_typed_length(&mut self) {
@@ -127,7 +136,7 @@ impl Translator<'_> {
         let array = self.expect_pointer(self.top(0), Types::OBJECT);
         let is_typed = self.ir.is_typed_array(array);
         self.require(is_typed);
-        let accessor = self.readable(array, c::JIT_GETTER, false, true);
+        let accessor = self.readable(self.named_site(), array, c::JIT_ACCESSOR, Cases::of_read(false, true));
         let getter = self.ir.load(I64, accessor.plus(c::PROPERTY_GETTER));
         self.require_intrinsic(getter, Intrinsic::TypedLength);
         let length = self.ir.load(I32, at(array, c::OBJECT_ELEMENT_COUNT));
@@ -153,6 +162,11 @@ impl Translator<'_> {
         if !self.can_expect(&[self.top(1)], Types::OBJECT) {
             return self.general();
         }
+        if self.is_always_accessor() {
+            let ignored = self.use_accessor(self.top(1), c::PROPERTY_SETTER);
+            self.cells.push(ignored);
+            return self.replace(3, &[]);
+        }
         let place = self.own_property(c::JIT_WRITE);
         self.store_top(place, 1);
     }
@@ -165,6 +179,10 @@ impl Translator<'_> {
     fn keyed_property(&mut self, object: usize, key: usize, key_type: Types, access: i32) -> Address {
         let object = self.expect_pointer(object, Types::OBJECT);
         let key = self.expect_pointer(key, key_type);
+        self.keyed_place(object, key, key_type, access)
+    }
+
+    pub(super) fn keyed_place(&mut self, object: Value, key: Value, key_type: Types, access: i32) -> Address {
         let find = if key_type == Types::STRING { helpers::jit_find_keyed } else { helpers::jit_find_private };
         let cached = |ir: &mut Ir, cache: Cache, missed| {
             ir.guard_stored(cache.site.plus(c::SITE_CONSTANT), key, missed);

@@ -78,7 +78,7 @@ impl Translator<'_> {
         if !self.seen.has_kind(WIDE_STRING) {
             let failure = self.guard_failure();
             let character = kept(&mut self.ir, failure);
-            self.characters.insert(character.payload);
+            self.interned.insert(character.payload);
             return Cell::new(character, Keeper::Lasting);
         }
         let retained = |ir: &mut Ir, other| {

@@ -1,5 +1,6 @@
 //! Constants, variables, and moving operands about.
 
+use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::{I32, I64};
 use quickjs::layout as c;
 
@@ -26,6 +27,9 @@ impl Translator<'_> {
 
     pub(super) fn push_constant(&mut self, types: Types, constant: Constant) {
         let value = self.constant(types, constant);
+        if matches!(constant, Constant::Atom(offset) if i32::from(self.bytecode.code[offset as usize]) <= c::JIT_ATOM_LENGTH) {
+            self.interned.insert(value.payload);
+        }
         self.cells.push(Cell::new(value, Keeper::Lasting));
     }
 
@@ -33,9 +37,11 @@ impl Translator<'_> {
         let this = self.ir.follow(self.frame.call, &[c::CALL_THIS]);
         let mut value = self.ir.load_value(at(this, 0), Types::ANY);
         if !self.bytecode.is_strict {
+            let needs_no_wrapper = self.ir.is(value, Types::OBJECT | Types::NULLISH);
+            self.require(needs_no_wrapper);
             let is_object = self.ir.is(value, Types::OBJECT);
-            self.require(is_object);
-            value = Loaded::of(Types::OBJECT, value.payload);
+            let global = self.ir.follow(self.frame.context, &[c::CONTEXT_GLOBAL_OBJECT]);
+            value = Loaded::of(Types::OBJECT, self.ir.ins().select(is_object, value.payload, global));
         }
         self.cells.push(Cell::new(value, Keeper::Lasting));
     }
