@@ -1,5 +1,5 @@
-//! The host makes a small value sooner from JSON than from the packed form, which has a fixed cost. A value can be
-//! written only once, since that may call its getters, so this tells beforehand whether it is small.
+//! The host makes a small value sooner from JSON than from the packed form, whose reader is slow while the caches are
+//! cold. A value can be written only once, since that may call its getters, so this tells beforehand whether it is small.
 
 use super::conversion::ToJson;
 use super::writer::MemberCache;

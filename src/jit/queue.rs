@@ -17,11 +17,16 @@ use crate::slot::Guarded;
 struct Job {
     function: Weak<Function>,
     entry: Entry,
-    bytes: usize,
     queued_at: Instant,
 }
 
 impl Job {
+    /// A function goes on gaining heat while it waits.
+    fn urgency(&self) -> Option<usize> {
+        let function = self.function.upgrade()?;
+        Some(function.tier(self.entry).heat.load(Ordering::Relaxed) / function.bytecode.code.len())
+    }
+
     /// Whether a run is likely to use the code. If not, the next run that finds the function hot asks again.
     fn stays_queued(&self) -> bool {
         let Some(function) = self.function.upgrade() else { return false };
@@ -60,18 +65,17 @@ pub fn submit(function: &Function, entry: Entry, mode: JitMode) {
         queue.jobs.retain(Job::stays_queued);
     }
     if queue.jobs.len() < MAX_QUEUED_FUNCTIONS && function.tier(entry).close() {
-        let bytes = function.bytecode.code.len();
-        queue.jobs.push(Job { function: function.this.clone(), entry, bytes, queued_at: Instant::now() });
+        queue.jobs.push(Job { function: function.this.clone(), entry, queued_at: Instant::now() });
         thread.unpark();
     }
 }
 
-/// The smallest goes first, so a guest's huge functions do not hold up the small ones that most gain.
+/// The hottest for its size goes first, so a guest's huge functions do not hold up the small ones that most gain.
 fn next_job() -> Job {
     loop {
         let mut queue = QUEUE.lock();
         queue.jobs.retain(Job::stays_queued);
-        if let Some(index) = (0..queue.jobs.len()).min_by_key(|&index| queue.jobs[index].bytes) {
+        if let Some(index) = (0..queue.jobs.len()).max_by_key(|&index| queue.jobs[index].urgency()) {
             return queue.jobs.remove(index);
         }
         drop(queue);

@@ -15,14 +15,14 @@ use crate::jit::limits::KEPT_BYTES_PER_BYTE;
 use crate::jit::queue;
 use crate::{slot, system};
 
-/// Calls or loop turns in a run before the function is looked up. That costs about as much as a few of them do.
-pub const WARM_EVENTS: i32 = 8;
+/// Calls or loop turns in a run before the function is looked up. With cold caches that costs as much as many of them do.
+pub const WARM_EVENTS: i32 = 24;
 /// While there is no code, the most that go by between two looks.
 const MAX_PAUSE: i32 = 128;
 /// Bytes of bytecode interpreted, over all runs, before a function is worth compiling.
-const HOT_BYTES: usize = 50_000;
+const HOT_BYTES: usize = 12_000;
 /// Calls or turns that are watched before the first compilation.
-const WATCHED_EVENTS: u32 = 100;
+const WATCHED_EVENTS: u32 = 30;
 /// Deoptimizations before the second. Later ones wait for more.
 const DEOPTIMIZATIONS: u32 = 4;
 
