@@ -5,7 +5,7 @@ import { output } from '../support/api.mjs';
 
 /** Calls `f` with each of the `values` many times, and gives what the compiler then says of it. */
 async function eventsOf(f, values = '[1]', options = {}) {
-  const text = `const f = ${f}, wasCompiled = (Array(20).fill(${values}[0]).forEach((x) => f(x)), $compiler.isCompiled(f));
+  const text = `const f = ${f}, wasCompiled = (Array(40).fill(${values}[0]).forEach((x) => f(x)), $compiler.isCompiled(f));
     for (const value of ${values}) for (let i = 0; i < 3000; i++) f(value);
     return { ...JSON.parse($compiler(f)), wasCompiled };`;
   return output(text, options);

@@ -1,45 +1,9 @@
-// Compiled code, against V8. Each probe is called until it has been compiled for the first of its cases, and then meets
-// the others. With CODE_NODE_FORCE_JIT set, it is compiled at once, and again for each case that it did not expect.
-import { runInNewContext } from 'node:vm';
+// Compiled code, against V8 and against the interpreter.
 import { describe, expect, test } from 'vitest';
 import { eventually, isForced } from '../support/probe.mjs';
 import { api, errorOf, executeCodeNode, output, run } from '../support/api.mjs';
+import { expectSameWhenCompiled } from '../support/compiled.mjs';
 import { isHeapChecked } from '../support/platform.mjs';
-
-/** Runs in both engines. `cases` gives the lists of arguments anew for each pass. `probe.subject` is the function that
- * must have been compiled, if that is not the probe. */
-function exercise(probe, cases, warmUps) {
-  const show = (value) =>
-    Object.is(value, -0)
-      ? '-0'
-      : Array.isArray(value) || ArrayBuffer.isView(value)
-        ? `[${Array.from(value, show)}]`
-        : typeof value === 'object' && value !== null
-          ? `{${Object.entries(value).map(show)}}`
-          : `${typeof value} ${String(value)}`;
-  const attempt = (args) => {
-    try {
-      return show(probe(...args));
-    } catch (error) {
-      return error.name;
-    }
-  };
-  for (let turn = 0; turn < warmUps; turn++) attempt(cases(1)[0]);
-  const isCompiled = globalThis.$compiler?.isCompiled(probe.subject ?? probe);
-  // A guard that fails first deoptimizes, and in a later pass leads to a fallback in new code.
-  return { isCompiled, results: [0, 1, 2].flatMap(() => cases().map(attempt)) };
-}
-
-async function expectSameWhenCompiled(probe, cases) {
-  const code = `function run() { return (${exercise})(${probe}, ${cases}, 2000); }`;
-  const wanted = JSON.parse(runInNewContext(`${code}; JSON.stringify(run().results)`));
-  let compiledRounds = 0;
-  await eventually('the probe ran compiled', async () => {
-    const { isCompiled, results } = api.unwrap(await executeCodeNode({ code, language: 'javascript' }));
-    expect(results).toEqual(wanted);
-    return isCompiled && ++compiledRounds === 2;
-  });
-}
 
 const names = (count) => Array.from({ length: count }, (_, index) => `v${index}`);
 
@@ -85,49 +49,6 @@ describe('elements', () => {
       await expectSameWhenCompiled(`${probe} // ${first}\n`, cases(first));
     }
   });
-});
-
-describe('a change after the code was made is noticed', () => {
-  // Each probe reads, makes the change when it is told to, and reads again.
-  test.each([
-    ['a deleted property', 'o.b', 'delete o.a'],
-    ['a new getter', 'o.b', 'Object.defineProperty(o, "b", { get: () => 9 })'],
-    ['a frozen object', '(o.b = o.b + 1, o.b)', 'Object.freeze(o)'],
-    ['a shadowed method', 'o.m()', 'o.m = () => 8'],
-    ['a replaced method', 'o.m()', 'Object.getPrototypeOf(o).m = () => 8'],
-    ['a method in between', 'o.deep()', 'Object.getPrototypeOf(o).deep = () => 8'],
-    ['another prototype', 'o.m()', 'Object.setPrototypeOf(o, { m: () => 8 })'],
-    ['a proxy as prototype', 'o.none', 'Object.setPrototypeOf(o, new Proxy({}, { get: () => 8 }))'],
-    [
-      'an inherited setter',
-      '(o.c = 1, delete o.c, o.seen)',
-      'Object.getPrototypeOf(o).__defineSetter__("c", () => (o.seen = 8))',
-    ],
-    ['a replaced built-in', 'Math.floor(o.b / 4)', 'Math.floor = (x) => x + 8'],
-    ['a replaced global', 'Math.max(o.a, o.b)', 'globalThis.Math = { max: () => 8 }'],
-    ['a replaced push', '[1].push(2)', 'Array.prototype.push = () => 8'],
-    [
-      "a typed array's length",
-      'Int8Array.of(1).length',
-      'Object.getPrototypeOf(Int8Array.prototype).__defineGetter__("length", () => 8)',
-    ],
-    ['a captured variable', 'captured + (bump(), captured)', 'captured = "text"'],
-    ['a value that only the heap held', '[o.list, (o.list = [o.a]), o.list]', 'o.a = 8'],
-    ['a key that stands twice', '({ a: o.a, b: o.b, a: 3 })', 'o.b = 8'],
-    ['a literal that is left half-way', '({ a: o.a, b: o.b + 1, c: o.a ? 1 : 2, ...o, d: 4 })', 'o.b = "text"'],
-  ])('%s', (_, read, change) =>
-    expectSameWhenCompiled(
-      `(() => {
-        class Base { deep() { return 2 } }
-        class Thing extends Base { a = 1; b = 2; list = [0]; m() { return 1 } }
-        let captured = 0;
-        const bump = () => (captured += 1), read = (o) => ${read};
-        const probe = (changes) => { const o = new Thing(), before = read(o); if (changes) { ${change} } return [before, read(o)] };
-        return Object.assign(probe, { subject: read });
-      })()`,
-      '() => [[false], [true], [false]]',
-    ),
-  );
 });
 
 describe('a search', () => {

@@ -216,3 +216,16 @@ test("030: default values and the body share a function's parameters", () =>
       '(a, b = 1) { a = 2; return eval("a") }',
     ].map((text) => `return (function ${text})(1)`),
   ));
+
+test('705: a pattern runs after its value, however they nest', () =>
+  expectSameResults([
+    'const [a, [b = 2, { c = a + b } = {}] = []] = [1]; return [a, b, c]',
+    'let a, b; const all = ([a] = [b] = [1, 2]); return [a, b, all]',
+    'const log = []; const o = {}; [o[(log.push(1), "k")] = log.push(2)] = (log.push(0), []); return log',
+    'const { a = (() => { for (;;) return 1 })(), ...rest } = 0 ? null : { b: 2 }; return [a, rest]',
+    'return (function ({ a, b: [c] = [a] } = { a: class Named {}.name }) { return c })()',
+    'var a; with ({ a: 0 }) [a] = [1]; return a',
+    'const [a] = a; return a',
+    'const { a: f = () => {} } = {}; return f.name',
+    '([a] = [1]) = 2',
+  ]));

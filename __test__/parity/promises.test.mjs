@@ -1,6 +1,8 @@
 // Random webs of promises and async functions, whose steps must run in V8's order.
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { output } from '../support/api.mjs';
 import { seeded, times } from '../support/oracle.mjs';
+import { isHeapChecked } from '../support/platform.mjs';
 import { expectSameWhenTampered } from '../support/tampering.mjs';
 
 const random = seeded(23);
@@ -72,3 +74,10 @@ test.each([
     times(200, () => expression(3)),
   ),
 );
+
+// The checked heap's blocks are larger.
+test.skipIf(isHeapChecked)('a chain of 700,000 `then`s fits the default memory limit', async () => {
+  const chain =
+    'let last = Promise.resolve(0); for (let i = 0; i < 7e5; i++) last = last.then((n) => n + 1); return last';
+  expect(await output(chain)).toBe(7e5);
+});

@@ -31,10 +31,12 @@ void jit_forget_literal(JSContext *ctx, uint64_t shape)
     js_free_shape(ctx->rt, (JSShape *)(uintptr_t)shape);
 }
 
-/* Takes over the elements. */
-JSObject *jit_new_array(JSContext *ctx, JSValue *elements, int64_t count)
+/* The caller stores the elements. */
+JSObject *jit_new_array(JSContext *ctx, int64_t count)
 {
-    return JS_VALUE_GET_OBJ(JS_NewArrayFrom(ctx, count, elements));
+    JSObject *array = new_array_with_room(ctx, count);
+    set_element_count(array, count);
+    return array;
 }
 
 /* Where to store element `index` of an array, which is added, as undefined, if it directly follows the dense ones. */

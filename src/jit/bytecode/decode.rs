@@ -28,7 +28,14 @@ pub fn decode(bytecode: &FunctionBytecode) -> Result<Vec<Instruction>, Refusal> 
         };
         let pops = opcode.pops + arguments + reach;
         let pushes = opcode.pushes + reach;
-        Ok(Instruction { op, opcode: opcode.number as u8, pc: pc as u32, next_pc: (pc + opcode.size) as u32, pops, pushes })
+        Ok(Instruction {
+            op,
+            opcode: opcode.number as u8,
+            pc: pc as u32,
+            next_pc: (pc + opcode.size) as u32,
+            pops,
+            pushes,
+        })
     };
     Opcode::all_in(&bytecode.code).map(decode_one).collect()
 }

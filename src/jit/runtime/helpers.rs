@@ -42,7 +42,7 @@ unsafe extern "C" {
     pub fn jit_find_private(context: Pointer, site: Pointer, object: Pointer, key: Pointer, access: i64) -> Pointer;
     pub fn jit_find_global(context: Pointer, site: Pointer, access: i64) -> Pointer;
     pub fn jit_new_literal(context: Pointer, site: Pointer, count: i64, expected: i64) -> Pointer;
-    pub fn jit_new_array(context: Pointer, elements: Pointer, count: i64) -> Pointer;
+    pub fn jit_new_array(context: Pointer, count: i64) -> Pointer;
     pub fn jit_append_element(context: Pointer, array: Pointer, index: i64) -> Pointer;
 
     pub fn jit_free(context: Pointer, tag: i64, payload: u64);

@@ -9,7 +9,10 @@ use super::{address_of, helpers};
 use crate::engine::Value;
 use crate::engine::raw::{bit_field, borrowed, class_id, context, field};
 use crate::jit::bytecode::{Instruction, Op};
-use crate::jit::feedback::{APPENDED, ARRAY_LENGTH, BY_INDEX, BY_ITERATOR, Feedback, OTHER_CALLEE, OWN, PAST_ELEMENTS, SCRIPT_FUNCTION, TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING};
+use crate::jit::feedback::{
+    APPENDED, ARRAY_LENGTH, BY_INDEX, BY_ITERATOR, Feedback, OTHER_CALLEE, OWN, PAST_ELEMENTS, SCRIPT_FUNCTION,
+    TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING,
+};
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::types::Types;
 

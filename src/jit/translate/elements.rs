@@ -8,7 +8,7 @@ use quickjs::layout as c;
 use super::Translator;
 use super::ir::{Address, Ir, at};
 use super::state::Cell;
-use super::value::{Loaded, VALUE_SHIFT};
+use super::value::{Loaded, VALUE_BYTES, VALUE_SHIFT};
 use crate::jit::feedback::APPENDED;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
@@ -114,15 +114,14 @@ impl Translator<'_> {
     }
 
     pub(super) fn new_array(&mut self) {
-        let elements = self.popped_cells();
-        for cell in elements.clone() {
-            self.own(cell);
-            self.store(cell);
-        }
-        let first = self.ir.pointer_to(self.frame.address_of(elements.start));
-        let arguments = [self.frame.context, first, self.ir.word(elements.len())];
+        let count = self.instruction.pops;
+        let arguments = [self.frame.context, self.ir.word(count)];
         let array = self.ir.ask(I64, helpers::jit_new_array as _, &arguments);
-        self.cells.truncate(elements.start);
+        let elements = self.ir.follow(array, &[c::OBJECT_ELEMENTS]);
+        for index in (0..count).rev() {
+            let element = self.take();
+            self.ir.store_value(at(elements, index * VALUE_BYTES), element);
+        }
         self.cells.push(Cell::owned(Loaded::of(Types::OBJECT, array)));
     }
 

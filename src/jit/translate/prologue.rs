@@ -33,7 +33,9 @@ impl Translator<'_> {
         }
         for types in [Types::UNDEFINED, Types::UNINITIALIZED] {
             let value = self.ir.whole_value(types);
-            for variable in (self.bytecode.argument_count..self.cells.len()).filter(|&cell| self.cells[cell].types == types) {
+            for variable in
+                (self.bytecode.argument_count..self.cells.len()).filter(|&cell| self.cells[cell].types == types)
+            {
                 self.ir.store(self.frame.address_of(variable), value);
             }
         }

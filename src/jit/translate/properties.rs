@@ -32,7 +32,8 @@ impl Translator<'_> {
         let cache = Cache { context: self.frame.context, site: self.site(site) };
         let failure = self.guard_failure();
         let look_up = |ir: &mut Ir| {
-            let arguments = [&[cache.context, ir.pointer_to(cache.site)], pointers, &[ir.word(number as usize)]].concat();
+            let arguments =
+                [&[cache.context, ir.pointer_to(cache.site)], pointers, &[ir.word(number as usize)]].concat();
             let place = ir.ask(I64, helper, &arguments);
             ir.guard(place, failure);
             place

@@ -27,7 +27,8 @@ impl Translator<'_> {
 
     pub(super) fn push_constant(&mut self, types: Types, constant: Constant) {
         let value = self.constant(types, constant);
-        if matches!(constant, Constant::Atom(offset) if i32::from(self.bytecode.code[offset as usize]) <= c::JIT_ATOM_LENGTH) {
+        if matches!(constant, Constant::Atom(offset) if i32::from(self.bytecode.code[offset as usize]) <= c::JIT_ATOM_LENGTH)
+        {
             self.interned.insert(value.payload);
         }
         self.cells.push(Cell::new(value, Keeper::Lasting));
@@ -54,10 +55,11 @@ impl Translator<'_> {
         for (position, &source) in order.iter().enumerate() {
             let cell = popped.start + source;
             self.read(cell);
-            let keeper = match (self.cells[cell].keeper, order[..position].iter().position(|&earlier| earlier == source)) {
-                (Keeper::Own, Some(first)) => Keeper::Operand(popped.start + first),
-                (keeper, _) => keeper,
-            };
+            let keeper =
+                match (self.cells[cell].keeper, order[..position].iter().position(|&earlier| earlier == source)) {
+                    (Keeper::Own, Some(first)) => Keeper::Operand(popped.start + first),
+                    (keeper, _) => keeper,
+                };
             let is_stored = self.cells[cell].is_stored && position == source;
             results.push(Cell { keeper, is_stored, literal: None, ..self.cells[cell] });
         }

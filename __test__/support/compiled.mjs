@@ -1,0 +1,41 @@
+// Compiled code, against V8. A probe is called until it has been compiled for the first of its cases, and then meets
+// the others. With CODE_NODE_FORCE_JIT set, it is compiled at once, and again for each case that it did not expect.
+import { runInNewContext } from 'node:vm';
+import { expect } from 'vitest';
+import { api, executeCodeNode } from './api.mjs';
+import { eventually } from './probe.mjs';
+
+/** Runs in both engines. `cases` gives the lists of arguments anew for each pass. `probe.subject` is the function that
+ * must have been compiled, if that is not the probe. */
+function exercise(probe, cases, warmUps) {
+  const show = (value) =>
+    Object.is(value, -0)
+      ? '-0'
+      : Array.isArray(value) || ArrayBuffer.isView(value)
+        ? `[${Array.from(value, show)}]`
+        : typeof value === 'object' && value !== null
+          ? `{${Object.entries(value).map(show)}}`
+          : `${typeof value} ${String(value)}`;
+  const attempt = (args) => {
+    try {
+      return show(probe(...args));
+    } catch (error) {
+      return error.name;
+    }
+  };
+  for (let turn = 0; turn < warmUps; turn++) attempt(cases(1)[0]);
+  const isCompiled = globalThis.$compiler?.isCompiled(probe.subject ?? probe);
+  // A guard that fails first deoptimizes, and in a later pass leads to a fallback in new code.
+  return { isCompiled, results: [0, 1, 2].flatMap(() => cases().map(attempt)) };
+}
+
+export async function expectSameWhenCompiled(probe, cases) {
+  const code = `function run() { return (${exercise})(${probe}, ${cases}, 2000); }`;
+  const wanted = JSON.parse(runInNewContext(`${code}; JSON.stringify(run().results)`));
+  let compiledRounds = 0;
+  await eventually('the probe ran compiled', async () => {
+    const { isCompiled, results } = api.unwrap(await executeCodeNode({ code, language: 'javascript' }));
+    expect(results).toEqual(wanted);
+    return isCompiled && ++compiledRounds === 2;
+  });
+}
