@@ -115,6 +115,21 @@ test.each([
   ),
 );
 
+test.each([
+  '[a, b] = [b, a]',
+  '[o.k, o.j] = [a + b, { b }]',
+  '[o[0], , o[1] = a, b] = [[a], {}, b * 2]',
+  '[[a], ...b] = [[b], a, a + b]',
+  'o = [a, b] = [{ b }, a]',
+  'try { [a, o.k.k] = [[b], [a]] } catch {}',
+  'for (const each of [a, [b]]) o = [o, each]',
+])('destructuring a literal: %s', (text) =>
+  expectSameWhenCompiled(
+    `(a, b, o) => { ${text}; return [a, b, o] }`,
+    "() => [[1, 2, { k: {} }], ['x', [2], []], [{}, 0.5, {}], [1, 2n, {}], [1, 2, null], [1, 2, { set k(value) { throw new RangeError() } }]]",
+  ),
+);
+
 describe('walking an array by its index', () => {
   const ITERATOR = '[].values().__proto__';
   const walks = [
@@ -123,6 +138,7 @@ describe('walking an array by its index', () => {
     'for (const item of list) { change(list); return item }',
     'try { for (const item of list) { change(list); throw 0 } } catch {}',
     'const [first = 0, second = change(list), third] = list; notes.push(first, third)',
+    'let first, last; [first, list[change(list)], last] = [{}, 2, list]; notes.push(first, last)',
     'change(list); const [first, ...rest] = list; notes.push(first, rest)',
     'const inner = (function* () { yield* list })(); inner.next(); change(list); notes.push(inner.next(), inner.return(1))',
   ];

@@ -58,6 +58,7 @@ const SIMPLE = [
   (a) => `shared.${a.key} = ${a.number};`,
   (a) => `let ${destructuring(a, (kind) => a.scope.declare(kind))};`,
   (a) => `(${destructuring(a, (kind) => a.target(kind))});`,
+  (a) => `[${a.place}, ${a.target('object')}, ${a.place}] = [${a.number}, ${a.object}${a.one('', `, ${a.number}`)}];`,
   (a) => `later(() => [${a.scope.variable('number')}, ${a.target('number')}++]);`,
   (a) => `later(() => ${a.scope.variables.at(-1).name});`,
   (a) => `if (${a.test}) ${a.one(...a.scope.jumps, `return ${a.number}`)};`,

@@ -33,6 +33,7 @@ unsafe extern "C" {
     pub safe fn jit_effect_of(opcode: u8) -> *const ();
 
     pub fn engine_iterates_by_index(context: *mut JSContext, object: Pointer) -> bool;
+    pub fn engine_are_untouched(context: *mut JSContext, first: i32, last: i32) -> bool;
     pub fn engine_closes_silently(context: Pointer) -> bool;
 
     pub fn jit_find_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;

@@ -7,8 +7,7 @@ use quickjs::layout as c;
 
 use super::Translator;
 use super::ir::{Address, Ir, at};
-use super::state::Cell;
-use super::value::{Loaded, VALUE_BYTES, VALUE_SHIFT};
+use super::value::{Loaded, VALUE_SHIFT};
 use crate::jit::feedback::APPENDED;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
@@ -111,18 +110,6 @@ impl Translator<'_> {
         let exists = self.ir.has_element(array, index);
         self.require(exists);
         self.ir.element_of(array, index, shift)
-    }
-
-    pub(super) fn new_array(&mut self) {
-        let count = self.instruction.pops;
-        let arguments = [self.frame.context, self.ir.word(count)];
-        let array = self.ir.ask(I64, helpers::jit_new_array as _, &arguments);
-        let elements = self.ir.follow(array, &[c::OBJECT_ELEMENTS]);
-        for index in (0..count).rev() {
-            let element = self.take();
-            self.ir.store_value(at(elements, index * VALUE_BYTES), element);
-        }
-        self.cells.push(Cell::owned(Loaded::of(Types::OBJECT, array)));
     }
 
     pub(super) fn get_element(&mut self) {

@@ -72,6 +72,7 @@ impl Translator<'_> {
         if self.assumed.headers.contains_key(&self.index) {
             self.open_header(edges);
         } else if edges.len() > 1 {
+            let edges = edges.into_iter().map(|edge| self.with_arrays_made(edge)).collect();
             self.join(edges);
         } else if let Some(edge) = edges.pop() {
             self.resume_edge(edge);
@@ -84,6 +85,12 @@ impl Translator<'_> {
     fn resume_edge(&mut self, edge: Edge) {
         self.ir.switch_to(edge.block);
         self.cells = edge.cells;
+    }
+
+    fn with_arrays_made(&mut self, edge: Edge) -> Edge {
+        self.resume_edge(edge);
+        self.operand_cells().for_each(|cell| self.make_array(cell));
+        Edge { block: self.ir.current(), cells: std::mem::take(&mut self.cells) }
     }
 
     fn join(&mut self, edges: Vec<Edge>) {
@@ -199,6 +206,7 @@ fn common(cells: impl Iterator<Item = Cell> + Clone) -> (Cell, bool) {
         registers: first.registers.filter(|_| has_same_registers),
         is_stored: cells.clone().all(|cell| cell.is_stored),
         literal: first.literal.filter(|_| agree(|a, b| a.literal == b.literal)),
+        unmade: None,
     };
     let is_loaded_number =
         matches!(types, Types::INT | Types::FLOAT) && cells.clone().all(|cell| cell.registers.is_some());

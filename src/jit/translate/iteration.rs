@@ -25,18 +25,32 @@ impl Translator<'_> {
         if !self.may_go_by_index() {
             return self.general();
         }
-        let array = self.expect_pointer(self.top(0), Types::OBJECT);
-        let is_plain = self.ir.ask(I8, helpers::engine_iterates_by_index as _, &[self.frame.context, array]);
+        let context = self.frame.context;
+        let is_plain = if self.cells[self.top(0)].unmade.is_some() {
+            let [first, last] = [c::ORIGINAL_ARRAY_ITERATOR, c::ORIGINAL_ARRAY_ITERATOR_NEXT]
+                .map(|original| self.ir.constant(I32, original.into()));
+            self.ir.ask(I8, helpers::engine_are_untouched as _, &[context, first, last])
+        } else {
+            let array = self.expect_pointer(self.top(0), Types::OBJECT);
+            self.ir.ask(I8, helpers::engine_iterates_by_index as _, &[context, array])
+        };
         self.require(is_plain);
         self.push_small(Types::INT, 0);
         self.push_small(Types::CATCH, 0);
     }
 
     pub(super) fn next_of(&mut self) {
+        let record = self.popped_cells().start;
+        if let Some((index, element)) = self.unmade_element(record) {
+            self.cells[record + 1] = Cell::owned(Loaded::of(Types::INT, self.ir.constant(I32, index as i64 + 1)));
+            self.ir.retain(element);
+            self.cells.push(Cell::owned(element));
+            return self.push_small(Types::BOOL, 0);
+        }
+        self.popped_cells().for_each(|cell| self.make_array(cell));
         if !self.may_go_by_index() {
             return self.general();
         }
-        let record = self.popped_cells().start;
         let index = self.int(record + 1);
         let array = self.expect_pointer(record, Types::OBJECT);
         // Holes are the engine's.

@@ -4,6 +4,7 @@
 //! wrong. `flow`, `frame`, `prologue` and `epilogue` tie the instructions together. Each other module translates one
 //! family of them.
 
+mod arrays;
 mod caches;
 mod calls;
 mod classes;
@@ -47,6 +48,7 @@ use flow::{Edge, Header};
 use frame::FrameLayout;
 use ir::{Address, Ir, at};
 use state::Cell;
+use value::Loaded;
 
 /// The types of the locals and operands at some instructions, by their index.
 pub type FrameTypes = BTreeMap<usize, Vec<Types>>;
@@ -96,6 +98,8 @@ struct Translator<'a> {
     sites: Vec<Site>,
     /// For each `DefineField` that belongs to an object literal, the literal and the key's place in it.
     literal_keys: BTreeMap<usize, (usize, usize)>,
+    /// The elements of each array literal, each with a reference that the array takes over.
+    unmade_arrays: Vec<Vec<Loaded>>,
     finally_calls: Vec<FinallyCall>,
     /// Registers that are known to hold an atom or a one-character string of the engine's. No other of those has its text.
     interned: FxHashSet<Value>,
@@ -150,6 +154,7 @@ impl<'a> Translator<'a> {
             exits: Vec::new(),
             sites: vec![Site::Constant(Constant::Bytecode)],
             literal_keys: BTreeMap::new(),
+            unmade_arrays: Vec::new(),
             finally_calls: Vec::new(),
             interned: FxHashSet::default(),
             index: 0,
@@ -202,6 +207,7 @@ impl<'a> Translator<'a> {
     }
 
     fn translate_instruction(&mut self) {
+        self.make_popped_arrays();
         match self.instruction.op {
             Op::Jump(target) => return self.go_to(target),
             // The interpreter ends a frame that it began.

@@ -29,21 +29,23 @@ pub enum Keeper {
 pub struct Cell {
     pub types: Types,
     pub keeper: Keeper,
-    /// At least one of these two has the value.
+    /// At least one of these two has the value, unless it is unmade.
     pub registers: Option<(Option<Value>, Value)>,
     pub is_stored: bool,
     /// The value is a new object literal, from the instruction with this index, which nothing else has seen yet.
     pub literal: Option<usize>,
+    /// The value is an array that has not been made yet, with this number: see `arrays`.
+    pub unmade: Option<usize>,
 }
 
 impl Cell {
     pub fn stored(types: Types) -> Self {
-        Self { types, keeper: Keeper::Own, registers: None, is_stored: true, literal: None }
+        Self { types, keeper: Keeper::Own, registers: None, is_stored: true, literal: None, unmade: None }
     }
 
     pub fn new(value: Loaded, keeper: Keeper) -> Self {
         let registers = Some((value.tag, value.payload));
-        Self { types: value.types, keeper, registers, is_stored: false, literal: None }
+        Self { types: value.types, keeper, registers, is_stored: false, literal: None, unmade: None }
     }
 
     pub fn owned(value: Loaded) -> Self {
@@ -71,6 +73,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn read(&mut self, cell: usize) -> Loaded {
+        self.make_array(cell);
         let types = self.cells[cell].types;
         if let Some((tag, payload)) = self.cells[cell].registers {
             return Loaded { types, tag, payload };
@@ -155,7 +158,10 @@ impl Translator<'_> {
         let mut owned = Vec::new();
         for cell in first..self.cells.len() {
             if self.cells[cell].keeper == Keeper::Own && self.cells[cell].types.may_be(Types::COUNTED) {
-                owned.push(self.read(cell));
+                match self.cells[cell].unmade {
+                    Some(array) => owned.extend(&self.unmade_arrays[array]),
+                    None => owned.push(self.read(cell)),
+                }
             }
         }
         self.cells.truncate(first);

@@ -54,7 +54,9 @@ impl Translator<'_> {
         let mut results = Vec::new();
         for (position, &source) in order.iter().enumerate() {
             let cell = popped.start + source;
-            self.read(cell);
+            if self.cells[cell].unmade.is_none() {
+                self.read(cell);
+            }
             let keeper =
                 match (self.cells[cell].keeper, order[..position].iter().position(|&earlier| earlier == source)) {
                     (Keeper::Own, Some(first)) => Keeper::Operand(popped.start + first),
