@@ -38,6 +38,47 @@ const alternation = (regexp: string, makeWord = 'word'): string => `
 
 /** Each is the body of an async function. */
 const CASES: Record<string, string> = {
+  'pairs swapped by destructuring': `
+    const deck = many(1000, (id) => ({ id }));
+    for (let turn = 0; turn < 2e6; turn++) {
+      const [i, j] = [turn % 1000, int(1000)];
+      [deck[i], deck[j]] = [deck[j], deck[i]];
+    }
+    return deck.slice(-9);`,
+  'pairs returned and destructured': `
+    const split = (cents) => [Math.floor(cents / 100), cents % 100];
+    let sum = 0;
+    for (let turn = 0; turn < 2e6; turn++) {
+      const [whole, rest] = split(int(1e5));
+      sum += whole - rest;
+    }
+    return sum;`,
+  'getters in a loop': `
+    class Line {
+      constructor(price, count) { this.price = price; this.count = count; }
+      get net() { return this.price * this.count; }
+      get gross() { return this.net * 1.19; }
+    }
+    const lines = many(1000, () => new Line(int(1e4) / 100, int(9)));
+    let sum = 0;
+    for (let round = 0; round < 1000; round++) for (const line of lines) sum += line.gross;
+    return sum;`,
+  'private fields and methods': `
+    class Meter {
+      #total = 0;
+      #count = 0;
+      #weight() { return 1 / ++this.#count; }
+      add(value) { return (this.#total += value * this.#weight()); }
+    }
+    const meters = many(100, () => new Meter());
+    return many(1e6, () => pick(meters).add(int(100))).at(-1);`,
+  'a chain of 300,000 promises': `
+    let last = Promise.resolve(0);
+    for (let link = 0; link < 3e5; link++) last = last.then((count) => count + 1);
+    return last;`,
+  'a product of matrices': `
+    const [a, b] = many(2, () => many(160, () => many(160, () => int(1000) / 8)));
+    return a.map((row) => b[0].map((_, j) => row.reduce((sum, value, k) => sum + value * b[k][j], 0))).at(-1);`,
   'PluralRules, cardinal': plurals('{}', 'int(1e6)'),
   'PluralRules, ordinal': plurals(`{ type: 'ordinal' }`, 'int(1e5)'),
   'PluralRules, fractions': plurals('{ minimumFractionDigits: 1, maximumFractionDigits: 2 }', 'int(1e6) / 1000'),

@@ -9,9 +9,9 @@
 
 #include "caller.c"
 #include "contents.c"
-#include "direct.c"
 #include "errors.c"
 #include "objects/all.c"
+#include "overriding.c"
 #include "remainder.c"
 #include "structures.c"
 #include "text/concat.c"

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use quickjs as qjs;
 
 use super::layout::borrowed;
-use super::object::{Atom, Attributes};
+use super::object::Attributes;
 use super::runtime::{context, engine};
 use super::value::{Js, Value, status};
 use crate::slot::{self, Ending};
@@ -126,14 +126,10 @@ impl Value {
         Ok(function)
     }
 
-    /// Defines methods as built-in ones are defined, from their names and lengths.
+    /// Defines new methods as built-in ones are defined, from their names and lengths.
     pub fn define_methods(&self, methods: &[(&str, i32, Native)]) -> Js<()> {
         methods.iter().try_for_each(|&(name, length, native)| {
-            let replaced = self.own_data(&Atom::new(name));
-            assert!(
-                !replaced.is_some_and(|method| method.is_accelerated()),
-                "replacing {name} would drop its direct path"
-            );
+            assert!(!self.has_own(name)?, "{name} exists, and is to be overridden");
             self.define(name, Self::function(name, length, native)?, Attributes::Hidden)
         })
     }

@@ -1,5 +1,5 @@
-//! The engine's own built-ins that natives rely on. They are captured as the engine boots, before we replace any and
-//! before a guest can.
+//! The engine's own built-ins that natives rely on. They are captured as the engine boots, before a guest can replace
+//! any.
 
 use super::object::Atom;
 use super::runtime::{engine, global};
@@ -29,14 +29,10 @@ originals! {
         error: "Error",
         eval_error: "EvalError",
         function_to_string: "Function.prototype.toString",
-        json_parse: "JSON.parse",
-        parse_int: "parseInt",
         range_error: "RangeError",
         reference_error: "ReferenceError",
         syntax_error: "SyntaxError",
         type_error: "TypeError",
-        typed_array_sort: "Uint8Array.prototype.sort",
-        typed_array_to_sorted: "Uint8Array.prototype.toSorted",
         uri_error: "URIError",
     }
     keys {

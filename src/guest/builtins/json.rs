@@ -2,14 +2,17 @@
 
 use crate::boundary::{self, Json, ReadError, Style};
 use crate::engine::{self, Args, Atom, Class, ErrorType, Js, Type, Value};
-use crate::guest::built_in;
 use crate::text::Text;
 
 /// V8's longest string.
 const MAX_LEN: usize = (1 << 29) - 24;
 
 pub fn install() -> Js<()> {
-    built_in("JSON")?.define_methods(&[("parse", 2, parse), ("stringify", 3, stringify)])
+    override_methods!("JSON", {
+        "parse" => parse,
+        "stringify" => stringify,
+    });
+    Ok(())
 }
 
 /// Throws what `JSON.parse` throws.
@@ -34,7 +37,7 @@ fn parse(args: Args) -> Js {
         return Ok(value);
     }
     drop(value);
-    engine::originals().json_parse.call(&Value::UNDEFINED, &[text.into(), args[1].clone()])
+    args.with(&[text.into(), args[1].clone()]).in_engine()
 }
 
 fn stringify(args: Args) -> Js {

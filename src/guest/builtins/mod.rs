@@ -1,5 +1,13 @@
 //! Standard built-ins that we supply or replace, so that they answer as V8's do, or faster than the engine's.
 
+/// Overrides methods of the object at a path from the global one: see [`crate::engine::Value::override_with`].
+macro_rules! override_methods {
+    ($holder:literal, { $($name:expr => $ours:expr,)* }) => {{
+        let holder = crate::guest::built_in($holder)?;
+        $(holder.get($name)?.override_with($ours);)*
+    }};
+}
+
 mod arrays;
 pub(super) mod date;
 pub mod errors;

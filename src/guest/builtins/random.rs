@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use fastrand::Rng;
 
 use crate::engine::Js;
-use crate::guest::{built_in, libraries, per_run};
+use crate::guest::{libraries, per_run};
 use crate::run::with_run;
 use crate::slot;
 
@@ -13,7 +13,10 @@ use crate::slot;
 struct Generator(OnceCell<RefCell<Rng>>);
 
 pub fn install() -> Js<()> {
-    built_in("Math")?.define_methods(&[("random", 0, |_| Ok(generator().borrow_mut().f64().into()))])
+    override_methods!("Math", {
+        "random" => |_| Ok(generator().borrow_mut().f64().into()),
+    });
+    Ok(())
 }
 
 fn seed() -> Option<u64> {

@@ -7,9 +7,16 @@ mod sort_keys;
 mod timsort;
 
 use crate::engine::Js;
-use crate::guest::built_in;
 
 pub fn install() -> Js<()> {
-    built_in("Array.prototype.join")?.accelerate(join::join);
-    sort::install()
+    override_methods!("Array.prototype", {
+        "join" => join::join,
+        "sort" => sort::sort,
+        "toSorted" => sort::to_sorted,
+    });
+    override_methods!("Uint8Array.prototype.__proto__", {
+        "sort" => sort::sort_typed,
+        "toSorted" => sort::sort_typed,
+    });
+    Ok(())
 }

@@ -2,19 +2,9 @@
 
 use super::{sort_keys, timsort};
 use crate::engine::{self, Args, Atom, ErrorType, Js, JsString, Value, throw};
-use crate::guest::built_in;
 
 /// A length says little of how many elements there are, so room for more than these is made as they are found.
 const PRESIZED_MAX: u64 = 1 << 14;
-
-pub fn install() -> Js<()> {
-    built_in("Array.prototype")?.define_methods(&[("sort", 1, sort), ("toSorted", 1, to_sorted)])?;
-    let typed = built_in("Uint8Array.prototype.__proto__")?;
-    typed.define_methods(&[
-        ("sort", 1, |args| sort_typed(args, &engine::originals().typed_array_sort)),
-        ("toSorted", 1, |args| sort_typed(args, &engine::originals().typed_array_to_sorted)),
-    ])
-}
 
 fn receiver(args: Args) -> Js {
     if !args[0].is_undefined() && !args[0].is_function() {
@@ -48,7 +38,7 @@ fn sorted(mut values: Vec<Value>, comparator: &Value) -> Js<Vec<Value>> {
     Ok(sorted)
 }
 
-fn sort(args: Args) -> Js {
+pub fn sort(args: Args) -> Js {
     let array = receiver(args)?;
     let len = array.length()?;
     if len < 2 {
@@ -64,7 +54,7 @@ fn sort(args: Args) -> Js {
     Ok(array)
 }
 
-fn to_sorted(args: Args) -> Js {
+pub fn to_sorted(args: Args) -> Js {
     let array = receiver(args)?;
     let len = array.length()?;
     if len > u32::MAX.into() {
@@ -74,12 +64,12 @@ fn to_sorted(args: Args) -> Js {
 }
 
 /// The engine's own method checks the receiver, and serves when there is no comparator.
-fn sort_typed(args: Args, in_engine: &Value) -> Js {
+pub fn sort_typed(args: Args) -> Js {
     if !args[0].is_function() {
-        return in_engine.call(args.this, args.all);
+        return args.in_engine();
     }
     // With all items equal the engine's sort keeps their order, so this only checks the receiver and makes the result.
-    let result = in_engine.call(args.this, &[engine::local::<AllEqual>().0.clone()])?;
+    let result = args.with(std::slice::from_ref(&engine::local::<AllEqual>().0)).in_engine()?;
     let values = (0..result.length()?).map(|index| result.get_index(index)).collect::<Js<Vec<_>>>()?;
     merge_sorted(values, &args[0])?
         .into_iter()

@@ -9,7 +9,7 @@ mod tokens;
 use std::cell::OnceCell;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::engine::{self, Args, Attributes, Class, ErrorType, Hint, Js, Native, Value, throw};
+use crate::engine::{self, Args, Attributes, Class, ErrorType, Hint, Js, Value, throw};
 use crate::guest::{built_in, libraries};
 use crate::run::with_run;
 use calendar::{clip, from_local, join, local_fields, offset_at, split};
@@ -17,41 +17,39 @@ use calendar::{clip, from_local, join, local_fields, offset_at, split};
 #[derive(Default)]
 struct Constructor(OnceCell<Value>);
 
-const METHODS: &[(&str, i32, Native)] = &[
-    ("getFullYear", 0, |args| local(args, 0)),
-    ("getYear", 0, |args| read(args, |time| local_fields(time).0[0] - 1900)),
-    ("getMonth", 0, |args| local(args, 1)),
-    ("getDate", 0, |args| local(args, 2)),
-    ("getDay", 0, |args| read(args, |time| local_fields(time).1)),
-    ("getHours", 0, |args| local(args, 3)),
-    ("getMinutes", 0, |args| local(args, 4)),
-    ("getSeconds", 0, |args| local(args, 5)),
-    ("getMilliseconds", 0, |args| local(args, 6)),
-    ("getUTCFullYear", 0, |args| read(args, |time| split(time)[0])),
-    ("getUTCMonth", 0, |args| read(args, |time| split(time)[1])),
-    ("getUTCDate", 0, |args| read(args, |time| split(time)[2])),
-    ("getUTCHours", 0, |args| read(args, |time| split(time)[3])),
-    ("getUTCMinutes", 0, |args| read(args, |time| split(time)[4])),
-    ("getUTCSeconds", 0, |args| read(args, |time| split(time)[5])),
-    ("getUTCDay", 0, |args| read(args, calendar::weekday)),
-    ("getTimezoneOffset", 0, |args| read(args, |time| -offset_at(time) / 60_000)),
-    ("setFullYear", 3, |args| set(args, 0..3)),
-    ("setMonth", 2, |args| set(args, 1..3)),
-    ("setDate", 1, |args| set(args, 2..3)),
-    ("setHours", 4, |args| set(args, 3..7)),
-    ("setMinutes", 3, |args| set(args, 4..7)),
-    ("setSeconds", 2, |args| set(args, 5..7)),
-    ("setMilliseconds", 1, |args| set(args, 6..7)),
-    ("setYear", 1, set_year),
-    ("toString", 0, |args| printed(this_time(args.this)?, print::date_and_time)),
-    ("toDateString", 0, |args| printed(this_time(args.this)?, print::date)),
-    ("toTimeString", 0, |args| printed(this_time(args.this)?, print::time)),
-    ("toISOString", 0, to_iso_string),
-];
-
 pub fn install() -> Js<()> {
+    override_methods!("Date.prototype", {
+        "getFullYear" => |args| local(args, 0),
+        "getYear" => |args| read(args, |time| local_fields(time).0[0] - 1900),
+        "getMonth" => |args| local(args, 1),
+        "getDate" => |args| local(args, 2),
+        "getDay" => |args| read(args, |time| local_fields(time).1),
+        "getHours" => |args| local(args, 3),
+        "getMinutes" => |args| local(args, 4),
+        "getSeconds" => |args| local(args, 5),
+        "getMilliseconds" => |args| local(args, 6),
+        "getUTCFullYear" => |args| read(args, |time| split(time)[0]),
+        "getUTCMonth" => |args| read(args, |time| split(time)[1]),
+        "getUTCDate" => |args| read(args, |time| split(time)[2]),
+        "getUTCHours" => |args| read(args, |time| split(time)[3]),
+        "getUTCMinutes" => |args| read(args, |time| split(time)[4]),
+        "getUTCSeconds" => |args| read(args, |time| split(time)[5]),
+        "getUTCDay" => |args| read(args, calendar::weekday),
+        "getTimezoneOffset" => |args| read(args, |time| -offset_at(time) / 60_000),
+        "setFullYear" => |args| set(args, 0..3),
+        "setMonth" => |args| set(args, 1..3),
+        "setDate" => |args| set(args, 2..3),
+        "setHours" => |args| set(args, 3..7),
+        "setMinutes" => |args| set(args, 4..7),
+        "setSeconds" => |args| set(args, 5..7),
+        "setMilliseconds" => |args| set(args, 6..7),
+        "setYear" => set_year,
+        "toString" => |args| printed(this_time(args.this)?, print::date_and_time),
+        "toDateString" => |args| printed(this_time(args.this)?, print::date),
+        "toTimeString" => |args| printed(this_time(args.this)?, print::time),
+        "toISOString" => to_iso_string,
+    });
     let prototype = built_in("Date.prototype")?;
-    prototype.define_methods(METHODS)?;
     let constructor = Value::constructor("Date", 7, construct, &prototype)?;
     constructor.define_methods(&[
         ("now", 0, |_| Ok(now().into())),

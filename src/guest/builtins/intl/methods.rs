@@ -13,23 +13,20 @@ use crate::guest::{built_in, per_run, region};
 use crate::text::Text;
 
 pub fn install() -> Js<()> {
-    built_in("String.prototype")?.define_methods(&[
-        ("localeCompare", 1, locale_compare),
-        ("toLocaleLowerCase", 0, |args| change_case(args, "toLocaleLowerCase", "toLowerCase")),
-        ("toLocaleUpperCase", 0, |args| change_case(args, "toLocaleUpperCase", "toUpperCase")),
-    ])?;
-    built_in("Date.prototype")?.define_methods(&[
-        ("toLocaleString", 0, |args| format_date(args, "DateTimeFormat:toLocaleString")),
-        ("toLocaleDateString", 0, |args| format_date(args, "DateTimeFormat:toLocaleDateString")),
-        ("toLocaleTimeString", 0, |args| format_date(args, "DateTimeFormat:toLocaleTimeString")),
-    ])?;
-    let methods: [(&str, engine::Native); 2] = [
-        ("Number.prototype", |args| format_number(args, this_number(args.this, "toLocaleString")?.into())),
-        ("BigInt.prototype", format_big_int),
-    ];
-    methods
-        .into_iter()
-        .try_for_each(|(holder, native)| built_in(holder)?.define_methods(&[("toLocaleString", 0, native)]))
+    override_methods!("String.prototype", {
+        "localeCompare" => locale_compare,
+        "toLocaleLowerCase" => |args| change_case(args, "toLocaleLowerCase", "toLowerCase"),
+        "toLocaleUpperCase" => |args| change_case(args, "toLocaleUpperCase", "toUpperCase"),
+    });
+    override_methods!("Date.prototype", {
+        "toLocaleString" => |args| format_date(args, "DateTimeFormat:toLocaleString"),
+        "toLocaleDateString" => |args| format_date(args, "DateTimeFormat:toLocaleDateString"),
+        "toLocaleTimeString" => |args| format_date(args, "DateTimeFormat:toLocaleTimeString"),
+    });
+    override_methods!("Number.prototype", {
+        "toLocaleString" => |args| format_number(args, this_number(args.this, "toLocaleString")?.into()),
+    });
+    built_in("BigInt.prototype")?.define_methods(&[("toLocaleString", 0, format_big_int)])
 }
 
 fn open(service: &'static str, locales: &Value, options: &Value) -> Js<Rc<Formatter>> {

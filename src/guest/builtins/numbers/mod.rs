@@ -6,45 +6,46 @@ mod parse_int;
 mod radix;
 
 use crate::engine::{self, Args, ErrorType, Js, Value, throw};
-use crate::guest::built_in;
 
 macro_rules! unary {
-    ($($module:ident :: $name:ident),*) => {
-        [$((stringify!($name), 1, (|args| Ok($module::$name(args[0].to_number()?).into())) as engine::Native)),*]
+    ($function:path) => {
+        |args| Ok($function(args[0].to_number()?).into())
     };
 }
 
 pub fn install() -> Js<()> {
-    parse_int::install()?;
-    built_in("parseFloat")?.accelerate(decimal::parse_float);
-    built_in("Number.prototype.toFixed")?.accelerate(decimal::to_fixed);
-    let math = built_in("Math")?;
-    math.define_methods(&unary![
-        libm::acos,
-        libm::asin,
-        libm::atan,
-        fdlibm::cos,
-        libm::expm1,
-        fdlibm::log,
-        fdlibm::log1p,
-        libm::log2,
-        fdlibm::sin,
-        libm::tan,
-        fdlibm::acosh,
-        fdlibm::asinh,
-        fdlibm::atanh,
-        fdlibm::cbrt,
-        fdlibm::cosh,
-        fdlibm::exp,
-        fdlibm::log10,
-        fdlibm::sinh,
-        fdlibm::tanh
-    ])?;
-    math.define_methods(&[
-        ("atan2", 2, |args| Ok(fdlibm::atan2(args[0].to_number()?, args[1].to_number()?).into())),
-        ("hypot", 2, hypot),
-    ])?;
-    built_in("Number.prototype")?.define_methods(&[("toString", 1, to_string)])
+    override_methods!("globalThis", {
+        "parseFloat" => decimal::parse_float,
+        "parseInt" => parse_int::parse_int,
+    });
+    override_methods!("Number.prototype", {
+        "toFixed" => decimal::to_fixed,
+        "toString" => to_string,
+    });
+    override_methods!("Math", {
+        "acos" => unary!(libm::acos),
+        "acosh" => unary!(fdlibm::acosh),
+        "asin" => unary!(libm::asin),
+        "asinh" => unary!(fdlibm::asinh),
+        "atan" => unary!(libm::atan),
+        "atan2" => |args| Ok(fdlibm::atan2(args[0].to_number()?, args[1].to_number()?).into()),
+        "atanh" => unary!(fdlibm::atanh),
+        "cbrt" => unary!(fdlibm::cbrt),
+        "cos" => unary!(fdlibm::cos),
+        "cosh" => unary!(fdlibm::cosh),
+        "exp" => unary!(fdlibm::exp),
+        "expm1" => unary!(libm::expm1),
+        "hypot" => hypot,
+        "log" => unary!(fdlibm::log),
+        "log10" => unary!(fdlibm::log10),
+        "log1p" => unary!(fdlibm::log1p),
+        "log2" => unary!(libm::log2),
+        "sin" => unary!(fdlibm::sin),
+        "sinh" => unary!(fdlibm::sinh),
+        "tan" => unary!(libm::tan),
+        "tanh" => unary!(fdlibm::tanh),
+    });
+    Ok(())
 }
 
 /// Scales by the largest term and sums with Kahan's compensation, as V8 does.

@@ -1,24 +1,16 @@
 //! `parseInt`. Past 2⁵³, in a radix that is neither 10 nor a power of two, the standard allows an approximation.
 
-use crate::engine::{self, Args, Attributes, Js, Value};
-use crate::guest::built_in;
+use crate::engine::{Args, Js, Value};
 use crate::text::Str;
 
-pub fn install() -> Js<()> {
-    let function = Value::function("parseInt", 2, parse_int)?;
-    built_in("Number")?.define("parseInt", function.clone(), Attributes::Hidden)?;
-    engine::global().define("parseInt", function, Attributes::Hidden)
-}
-
-fn parse_int(args: Args) -> Js {
-    let in_engine = &engine::originals().parse_int;
+pub fn parse_int(args: Args) -> Js {
     let is_decimal = args[1].is_undefined() || args[1].as_int() == Some(10);
     if let Some(int) = few_digits(&args[0]).filter(|_| is_decimal) {
         return Ok(int.into());
     }
     let text = args[0].to_string()?;
     let radix = args[1].to_number()?;
-    let exact = in_engine.call(args.this, &[text.clone().into(), radix.into()])?.to_number()?;
+    let exact = args.with(&[text.clone().into(), radix.into()]).in_engine()?.to_number()?;
     if exact.is_nan() || exact.abs() <= 2_f64.powi(53) {
         return Ok(exact.into());
     }

@@ -16,7 +16,8 @@ pub fn format(number: f64, radix: u32) -> String {
         reversed.push(0);
     }
     loop {
-        let digit = whole % base;
+        // The remainder of integers is several times quicker.
+        let digit = if magnitude < 2_f64.powi(53) { (whole as u64 % u64::from(radix)) as f64 } else { whole % base };
         reversed.push(digit as u32);
         whole = (whole - digit) / base;
         if whole <= 0.0 {

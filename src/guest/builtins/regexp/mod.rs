@@ -131,10 +131,14 @@ impl<'a> Plain<'a> {
 }
 
 pub fn install() -> Js<()> {
-    built_in("RegExp.prototype.exec")?.accelerate(exec::exec);
-    built_in("RegExp.prototype.test")?.accelerate(methods::test);
-    built_in("String.prototype.match")?.accelerate(methods::match_);
-    built_in("String.prototype.matchAll")?.accelerate(methods::match_all);
-    built_in("String.prototype.search")?.accelerate(methods::search);
+    override_methods!("RegExp.prototype", {
+        "exec" => exec::exec,
+        "test" => methods::test,
+    });
+    override_methods!("String.prototype", {
+        "match" => methods::match_,
+        "matchAll" => methods::match_all,
+        "search" => methods::search,
+    });
     legacy::install(&built_in("RegExp")?)
 }

@@ -10,22 +10,24 @@ mod template;
 mod uri;
 
 use crate::engine::Js;
-use crate::guest::built_in;
 pub use buffers::{Builder, Elements};
 pub use replace::Rewrite;
 pub use template::Template;
 
 pub fn install() -> Js<()> {
-    let prototype = built_in("String.prototype")?;
-    prototype.get("includes")?.accelerate(search::includes);
-    prototype.get("indexOf")?.accelerate(search::index_of);
-    prototype.get("lastIndexOf")?.accelerate(search::last_index_of);
-    prototype.get("normalize")?.accelerate(normalize::normalize);
-    prototype.get("replace")?.accelerate(|args| replace::replace(args, false));
-    prototype.get("replaceAll")?.accelerate(|args| replace::replace(args, true));
-    prototype.get("split")?.accelerate(split::split);
-    prototype.get("toLowerCase")?.accelerate(case::to_lower_case);
-    prototype.get("toUpperCase")?.accelerate(case::to_upper_case);
-    built_in("encodeURIComponent")?.accelerate(uri::encode_component);
+    override_methods!("String.prototype", {
+        "includes" => search::includes,
+        "indexOf" => search::index_of,
+        "lastIndexOf" => search::last_index_of,
+        "normalize" => normalize::normalize,
+        "replace" => |args| replace::replace(args, false),
+        "replaceAll" => |args| replace::replace(args, true),
+        "split" => split::split,
+        "toLowerCase" => case::to_lower_case,
+        "toUpperCase" => case::to_upper_case,
+    });
+    override_methods!("globalThis", {
+        "encodeURIComponent" => uri::encode_component,
+    });
     Ok(())
 }
