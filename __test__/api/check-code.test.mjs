@@ -69,6 +69,11 @@ const commonjs = { form: 'commonjs' };
 const findingsOf = async (code, options, check = checkCode) =>
   (await check(code, options)).diagnostics.map((it) => `${it.severity} ${it.code}: ${it.message}`);
 
+test('a pattern is faulted only if a run would refuse it', async () => {
+  expect(await findingsOf(body(`return /\\${'5'.repeat(30)}/.test('')`))).toEqual([]);
+  expect(await findingsOf(body('return /(/'))).toEqual([expect.stringContaining('Invalid regular expression')]);
+});
+
 describe('modules', () => {
   const file = (text) => `${text}\nmodule.exports = () => 1`;
 

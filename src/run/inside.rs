@@ -8,6 +8,7 @@ use super::link::Link;
 use super::{
     Event, Fingerprint, Libraries, Library, Logs, Outcome, Payload, Program, Reply, Request, Service, Settings,
 };
+use crate::engine::{Script, Thrown};
 use crate::jit::Pins;
 use crate::limits::Limits;
 use crate::slot::{self, Charge, Guarded, Shared, Stop};
@@ -110,6 +111,7 @@ impl Run {
             host_functions: settings.host_functions.as_deref(),
             refused_names: &settings.refused_names,
             globals: settings.check.as_deref().unwrap_or_default(),
+            takes_literal: Some(|literal| Script::compile(literal, c"pattern").map_err(Thrown::catch).is_ok()),
         }
     }
 

@@ -17,6 +17,8 @@ pub struct Grants<'a> {
     pub globals: &'a [String],
     /// For `checkCode`: patterns such as `a.*.b` or `a().b`, each with what to do instead.
     pub refused_names: &'a [(String, String)],
+    /// For `checkCode`: whether the engine compiles a regular expression's literal. oxc refuses a few that it takes.
+    pub takes_literal: Option<fn(&str) -> bool>,
 }
 
 /// What `require` finds for a name.

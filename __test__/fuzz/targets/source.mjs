@@ -35,3 +35,5 @@ export const seeds = [
   '"use strict"; module.exports = { async *g() { yield* await import("events") } }; a: do continue a; while (/[/]/g.test(1) / 2)',
   'import * as all from "events"; import type { T } from "x"; export { main as default }; function main() { return a?.[b]?.(...c) ?? 1n }',
 ];
+
+export const finds = [`/\\${'5'.repeat(30)}/`];

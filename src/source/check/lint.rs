@@ -23,7 +23,8 @@ pub fn lint(program: &Program, scoping: &Scoping, form: Form, grants: &Grants, p
         Form::Script | Form::Prelude => &[],
     };
     let excused = parameters.iter().copied().collect();
-    let mut walk = Walk { source: program.source_text, scoping, excused, uses: Vec::new(), findings: Vec::new() };
+    let mut walk =
+        Walk { source: program.source_text, scoping, grants, excused, uses: Vec::new(), findings: Vec::new() };
     walk.visit_program(program);
 
     let Walk { excused, uses, mut findings, .. } = walk;
@@ -42,6 +43,7 @@ pub fn lint(program: &Program, scoping: &Scoping, form: Form, grants: &Grants, p
 struct Walk<'a, 's> {
     source: &'a str,
     scoping: &'s Scoping,
+    grants: &'s Grants<'s>,
     /// Globals that will exist, or that the code shows it can do without.
     excused: FxHashSet<&'a str>,
     uses: Vec<(&'a str, Span)>,
@@ -101,12 +103,15 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn check_pattern(&mut self, literal: &RegExpLiteral) {
-        let Some((pattern, flags)) = literal.span.source_text(self.source)[1..].rsplit_once('/') else { return };
+        let text = literal.span.source_text(self.source);
+        let Some((pattern, flags)) = text[1..].rsplit_once('/') else { return };
         let options = Options {
             pattern_span_offset: literal.span.start + 1,
             flags_span_offset: literal.span.end - flags.len() as u32,
         };
-        if let Err(error) = LiteralParser::new(&Allocator::new(), pattern, Some(flags), options).parse() {
+        if let Err(error) = LiteralParser::new(&Allocator::new(), pattern, Some(flags), options).parse()
+            && !self.grants.takes_literal.is_some_and(|takes| takes(text))
+        {
             self.findings.push(Problem::from_oxc(&error, self.source).into());
         }
     }
