@@ -1,7 +1,7 @@
 // Compiled code, against V8 and against the interpreter.
 import { describe, expect, test } from 'vitest';
 import { eventually, isForced } from '../support/probe.mjs';
-import { api, errorOf, executeCodeNode, output, run } from '../support/api.mjs';
+import { api, errorOf, output, run } from '../support/api.mjs';
 import { expectSameWhenCompiled } from '../support/compiled.mjs';
 import { isHeapChecked } from '../support/platform.mjs';
 

@@ -81,6 +81,7 @@ export const algorithms: Step[] = [
         words[text.length >> 2]! |= 0x80 << (24 - (text.length % 4) * 8);
         words[(((text.length + 8) >> 6) << 4) + 15] = text.length * 8;
         let state = [0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0];
+        // oxlint-disable-next-line no-new-array -- as pasted hashes have it
         const w: number[] = new Array(80);
         for (let block = 0; block < words.length; block += 16) {
           let [a, b, c, d, e] = state as [number, number, number, number, number];

@@ -101,14 +101,13 @@ export const documents: Step[] = [
     name: 'rank texts by TF-IDF',
     inputs: (records) => ({ texts: list(records, () => sentence()), query: list(4, () => word()) }),
     run({ texts, query }) {
-      const documents = texts.map((text) => text.toLowerCase().match(/[a-z]+/g) ?? ([] as string[]));
+      const bags = texts.map((text) => text.toLowerCase().match(/[a-z]+/g) ?? ([] as string[]));
       const frequency = new Map<string, number>();
-      for (const words of documents)
-        new Set(words).forEach((each) => frequency.set(each, (frequency.get(each) || 0) + 1));
+      for (const words of bags) new Set(words).forEach((each) => frequency.set(each, (frequency.get(each) || 0) + 1));
       const weight = (term: string, words: string[]): number =>
         (words.filter((each) => each === term).length / words.length) *
-        Math.log(documents.length / (1 + (frequency.get(term) || 0)));
-      return documents
+        Math.log(bags.length / (1 + (frequency.get(term) || 0)));
+      return bags
         .map((words, id) => ({ id, score: query.reduce((sum, term) => sum + weight(term, words), 0) }))
         .sort((a, b) => b.score - a.score)
         .slice(0, 10);
