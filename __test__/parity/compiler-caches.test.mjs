@@ -173,3 +173,34 @@ describe('walking an array by its index', () => {
     }
   });
 });
+
+test('a string never finds the symbol that was made of it', () =>
+  expectSameWhenCompiled(
+    `(() => {
+      let made = 0;
+      const subject = (o, key) => [o[key], (o[key] = 2)];
+      // The two share a bucket of the table of names only now and then.
+      return Object.assign(() => Array.from({ length: 5 }, () => {
+        const key = ['k', made++, 'x'].join(''), symbol = Symbol.for(key), o = { [symbol]: 1 };
+        if (subject(o, key)[0] !== undefined || o[symbol] !== 1) globalThis.isMixedUp = true;
+        return globalThis.isMixedUp;
+      }), { subject });
+    })()`,
+    '() => [[]]',
+  ));
+
+test("a class that is still being defined does not have its parent's brand", () =>
+  expectSameWhenCompiled(
+    `(() => {
+      class Parent { static #own() {} static use() { this.#own() } }
+      const probe = (isEarly) => {
+        class Child extends Parent {
+          static #method() { return 1 }
+          [((probe.subject = (o) => o.#method()), isEarly && probe.subject(Parent))]() {}
+        }
+        return probe.subject(Child);
+      };
+      return probe;
+    })()`,
+    '() => [[false], [true]]',
+  ));

@@ -99,6 +99,12 @@ test.runIf(nodeMajor >= 24)('`stack` is an own accessor that comes first', () =>
   ]),
 );
 
+test("an error in a pattern's initializer is placed there", async () => {
+  const text = 'o.f();\nconst [a] = class extends 1 {}';
+  const { line, column } = failureInV8(text);
+  expect(await failureHere(text)).toMatchObject({ line, column });
+});
+
 test('an error keeps its first stack when it is thrown again', async () => {
   const text = 'try { o.z.a } catch (e) {\nthrow e }';
   expect(await failureHere(text)).toMatchObject({ line: 2, column: 11 });

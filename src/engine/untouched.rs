@@ -21,9 +21,9 @@ pub fn capture_built_ins() {
 
 /// Some neighbours in the list of quickjs/c/objects/originals.h, by the first and the last.
 #[derive(Clone, Copy)]
-pub struct Originals(c_int, c_int);
+pub struct BuiltInRange(c_int, c_int);
 
-impl Originals {
+impl BuiltInRange {
     pub const REGEXP_EXEC: Self = Self(c::ORIGINAL_REGEXP_EXEC, c::ORIGINAL_REGEXP_EXEC);
     /// All that the methods of strings read from a regular expression.
     pub const REGEXP: Self = Self(c::ORIGINAL_REGEXP_EXEC, c::ORIGINAL_REGEXP_SPLIT);

@@ -27,7 +27,8 @@ static inline JSAtom jit_existing_atom(JSRuntime *rt, JSString *key)
     JSAtom atom = rt->atom_hash[hash & (rt->atom_hash_size - 1)];
     for (JSString *known; atom != JS_ATOM_NULL; atom = known->hash_next) {
         known = rt->atom_array[atom];
-        if (known == key || (known->hash == hash && known->atom_type == JS_ATOM_TYPE_STRING && js_string_eq(known, key)))
+        /* Symbol.for may have made a symbol of this very string. */
+        if (known->atom_type == JS_ATOM_TYPE_STRING && known->hash == hash && (known == key || js_string_eq(known, key)))
             break;
     }
     return atom;
@@ -52,7 +53,6 @@ JSValue *jit_find_keyed(JSContext *ctx, JitSite *site, JSObject *p, JSString *ke
 JSValue *jit_find_private(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)
 {
     jit_remember_key(ctx, site, key);
-    JSProperty *property;
-    JSShapeProperty *entry = find_own_property(&property, p, js_get_atom_index(ctx->rt, key));
-    return entry ? jit_found_own(ctx, site, p, entry, property, access) : NULL;
+    site->atom = js_get_atom_index(ctx->rt, key);
+    return jit_find_uninherited(ctx, site, p, access);
 }

@@ -100,6 +100,14 @@ JSValue *jit_find_property(JSContext *ctx, JitSite *site, JSObject *p, int64_t a
     return jit_remember(ctx, site, place);
 }
 
+/* For a private name. */
+JSValue *jit_find_uninherited(JSContext *ctx, JitSite *site, JSObject *p, int64_t access)
+{
+    JSProperty *property;
+    JSShapeProperty *entry = find_own_property(&property, p, site->atom);
+    return entry ? jit_found_own(ctx, site, p, entry, property, access) : NULL;
+}
+
 /* For reading from a string or a number. */
 JSValue *jit_find_in_class(JSContext *ctx, JitSite *site, int64_t class_id)
 {
@@ -133,7 +141,7 @@ JSValue *jit_find_or_add_property(JSContext *ctx, JitSite *site, JSObject *p, in
     if (access == JIT_WRITE && !inherits_no_obstacle(p->shape->proto, site->atom))
         return NULL;
     JSShape *from = p->shape;
-    /* The engine watches what is added to prototypes. */
+    /* Only add_property tells the engine that a prototype has changed. */
     property = p->is_prototype ? NULL : add_by_known_transition(ctx->rt, p, site->atom, JS_PROP_C_W_E);
     if (property) {
         for (JSObject *prototype = from->proto; prototype; prototype = prototype->shape->proto)

@@ -107,7 +107,7 @@ static inline bool engine_define_known_property(JSContext *ctx, JSValueConst hol
                                                 int flags)
 {
     JSObject *p = object_or_null(holder);
-    /* The engine watches what is added to prototypes. */
+    /* Only add_property tells the engine that a prototype has changed. */
     if (!p || p->is_exotic || !p->extensible || p->is_prototype)
         return false;
     JSProperty *added = add_by_known_transition(ctx->rt, p, atom, flags & JS_PROP_C_W_E);

@@ -6,7 +6,7 @@
 /* For any object that is looked through, so it need not be anyone's prototype. */
 static inline void watch_object(JSObject *p)
 {
-    /* The short ways to add or delete a property pass prototypes by. */
+    /* The direct paths that add or delete a property leave such an object to the engine. */
     p->is_prototype = true;
     p->is_watched = true;
 }

@@ -18,7 +18,7 @@ static inline bool is_by_index(const JSValue *record)
     return JS_VALUE_GET_TAG(record[1]) == JS_TAG_INT;
 }
 
-/* A guest's iterator can have any value as its `next`. */
+/* A guest's iterator can have any value as its `next`. An int becomes a float, so that is_by_index stays false. */
 static inline JSValue unlike_an_index(JSValue next)
 {
     return JS_VALUE_GET_TAG(next) == JS_TAG_INT ? js_float64(JS_VALUE_GET_INT(next)) : next;

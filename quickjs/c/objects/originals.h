@@ -1,4 +1,5 @@
-/* The built-ins that direct paths and compiled code stand in for. Each has its holder and its key, as JavaScript. */
+/* The built-ins that direct paths and compiled code stand in for. Each has its holder and its key, as JavaScript.
+   The order matters: the iterator's two are checked as one range, and so are all of RegExp's. */
 
 #define EACH_ORIGINAL(X) \
     X(ARRAY_CONSTRUCTOR, "Array.prototype", "'constructor'") \

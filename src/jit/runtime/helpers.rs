@@ -39,6 +39,7 @@ unsafe extern "C" {
     pub fn jit_find_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;
     pub fn jit_find_in_class(context: Pointer, site: Pointer, class: i64) -> Pointer;
     pub fn jit_find_or_add_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;
+    pub fn jit_find_uninherited(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;
     pub fn jit_find_keyed(context: Pointer, site: Pointer, object: Pointer, key: Pointer, access: i64) -> Pointer;
     pub fn jit_find_private(context: Pointer, site: Pointer, object: Pointer, key: Pointer, access: i64) -> Pointer;
     pub fn jit_find_global(context: Pointer, site: Pointer, access: i64) -> Pointer;

@@ -18,7 +18,7 @@ impl Translator<'_> {
     pub(super) fn general(&mut self) {
         let Instruction { op, opcode, pops, pushes, .. } = self.instruction;
         let (value, effect) = (helpers::jit_value_of(opcode), helpers::jit_effect_of(opcode));
-        // That opcode makes other things too.
+        // Of what `special_object` makes, only `arguments` has such a function.
         if !value.is_null() && (i32::from(opcode) != c::OP_special_object || op == Op::PushArguments) {
             let result = self.evaluate(value);
             return self.finish(result);

@@ -53,7 +53,7 @@ impl Translator<'_> {
         }
         let index = self.int(record + 1);
         let array = self.expect_pointer(record, Types::OBJECT);
-        // Holes are the engine's.
+        // A holey array fails the guard, since a hole may inherit a value.
         let failure = self.guard_failure();
         let may_end = self.seen.may_have_kind(PAST_ELEMENTS);
         let past_elements = if may_end { self.ir.block() } else { failure };
@@ -82,7 +82,7 @@ impl Translator<'_> {
         let done = self.ir.constant(I32, c::ITERATION_DONE.cast_unsigned().into());
         self.cells[record + 1] = Cell::owned(Loaded::of(Types::INT, done));
         let undefined = self.ir.undefined();
-        // It needs no keeper, and with the element's the two paths agree where they join.
+        // It needs no keeper. It takes an element's, so that the two paths can join.
         self.cells.push(Cell::new(undefined, Keeper::Heap));
         self.push_small(Types::BOOL, 1);
     }

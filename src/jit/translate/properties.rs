@@ -21,7 +21,7 @@ const ACCESSORS: u64 = 1 << OWN_ACCESSOR | 1 << INHERITED_ACCESSOR;
 
 impl Translator<'_> {
     /// The place that `cached` gives. Else that of `helper`, given the context, the site, `pointers` and `number`.
-    fn place(
+    pub(super) fn place(
         &mut self,
         site: Site,
         cached: impl FnOnce(&mut Ir, Cache, Block) -> Value,
@@ -52,7 +52,7 @@ impl Translator<'_> {
         self.seen.is_irregular && self.seen.kinds == 0
     }
 
-    pub(super) fn readable(&mut self, site: Site, object: Value, access: i32, cases: Cases) -> Address {
+    fn readable(&mut self, site: Site, object: Value, access: i32, cases: Cases) -> Address {
         let cached = |ir: &mut Ir, cache: Cache, missed| cache.place(ir, object, cases, missed);
         self.place(site, cached, helpers::jit_find_property as _, &[object], access)
     }
