@@ -1,6 +1,6 @@
 // Runs the examples in the docs. What one prints, or a Code node returns, must match its `// →` comments.
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import { MODULE_NAMES } from '../../src/guest/catalog.ts';
@@ -13,6 +13,8 @@ const pagesIn = (folder) =>
     .map((file) => join(folder, file));
 const read = (page) => readFileSync(join(root, page), 'utf8').replaceAll('\r\n', '\n');
 const pages = ['.', 'docs', 'examples'].flatMap(pagesIn);
+const packed = ['README.md', 'LICENSE', ...JSON.parse(read('package.json')).files];
+const isPacked = (path) => packed.includes(path.split(sep)[0]);
 
 const examples = pages.flatMap((page) =>
   [...read(page).matchAll(/^```[jt]s\n(?!\/\/ Before)([^]*?)^```/gm)].map(([, code], index) => ({
@@ -64,7 +66,7 @@ test.each(examples.filter((example) => !isBackend(example)))('$name returns what
 });
 
 describe.each(pages)('%s', (page) => {
-  test('has no broken links', () => {
+  test('has no link that is broken, or that leaves the package', () => {
     const anchorsOf = (target) =>
       read(target)
         .match(/(?<=^#+ ).*/gm)
@@ -76,7 +78,7 @@ describe.each(pages)('%s', (page) => {
         );
     const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
       const target = path ? join(dirname(page), path) : page;
-      return !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
+      return !isPacked(target) || !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
     });
     expect(broken.map(([link]) => link)).toEqual([]);
   });
