@@ -217,6 +217,13 @@ test("030: default values and the body share a function's parameters", () =>
     ].map((text) => `return (function ${text})(1)`),
   ));
 
+test('031: every element of an array needs its comma', () =>
+  expectSameValues(
+    ['[1 2]', '[, 1 2]', '[, 1, 2,]', '[, 1 ...[2]]', `[${'0,'.repeat(40)} 1 2]`, '[...[], 1 2]'].map(
+      (text) => `eval(${JSON.stringify(text)})`,
+    ),
+  ));
+
 test('705: a pattern runs after its value, however they nest', () =>
   expectSameResults([
     'const [a, [b = 2, { c = a + b } = {}] = []] = [1]; return [a, b, c]',

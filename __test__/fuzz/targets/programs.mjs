@@ -39,3 +39,5 @@ export const seeds = [
   'let l=[],p=new Proxy([1,2],{get:(t,k)=>(l.push(String(k)),t[k])});a:for(var v of p)switch(v){case 1:continue a;default:break a}with({v:5})l.push(v);l',
   'let r=[];(async()=>{for await(let x of[1,Promise.resolve(2)])r.push(x)})();[1,2,3].flatMap((x,i,a)=>(a.pop(),[x])).map(Number).fill(0,1)',
 ];
+
+export const finds = ['[3,,1 let]'];
