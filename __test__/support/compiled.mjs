@@ -2,8 +2,8 @@
 // the others. With CODE_NODE_FORCE_JIT set, it is compiled at once, and again for each case that it did not expect.
 import { runInNewContext } from 'node:vm';
 import { expect } from 'vitest';
-import { api, executeCodeNode } from './api.mjs';
 import { eventually } from './probe.mjs';
+import { api, executeCodeNode } from './api.mjs';
 
 /** Runs in both engines. `cases` gives the lists of arguments anew for each pass. `probe.subject` is the function that
  * must have been compiled, if that is not the probe. */
