@@ -4,8 +4,8 @@ use cranelift_codegen::ir::InstBuilder;
 use quickjs::layout as c;
 
 use super::Translator;
-use super::caches::{Cache, Cases};
-use super::ir::{Ir, at};
+use super::caches::Cases;
+use super::ir::at;
 use super::state::{Cell, Keeper};
 use super::value::Loaded;
 use crate::jit::bytecode::{Special, Variable};
@@ -46,9 +46,8 @@ impl Translator<'_> {
         let object = self.expect_pointer(self.top(1), Types::OBJECT);
         let home = self.ir.follow(method, &[c::FUNCTION_HOME]);
         self.require(home);
-        let cached = |ir: &mut Ir, cache: Cache, missed| cache.place(ir, home, Cases::OWN, missed);
         let site = Site::Predefined(c::JS_ATOM_Private_brand);
-        let place = self.place(site, cached, helpers::jit_find_uninherited as _, &[home], c::JIT_READ);
+        let place = self.place_by_shape(site, home, Cases::OWN, helpers::jit_find_uninherited as _, c::JIT_READ);
         let brand = self.ir.load_value(place, Types::ANY);
         let is_symbol = self.ir.is(brand, Types::SYMBOL);
         self.require(is_symbol);

@@ -67,14 +67,11 @@ impl Ir<'_> {
         let capacity = self.load(I32, at(array, c::OBJECT_ELEMENT_CAPACITY));
         let has_room = self.ins().icmp(IntCC::UnsignedLessThan, index, capacity);
         self.guard(has_room, otherwise);
+        let old_length = self.int_length_of(array, otherwise);
         let length_place = self.length_of(array);
-        let length = self.load_value(length_place, Types::NUMBER);
-        let is_int = self.is(length, Types::INT);
-        self.guard(is_int, otherwise);
 
         let count = self.ins().iadd_imm_s(index, 1);
         self.store(at(array, c::OBJECT_ELEMENT_COUNT), count);
-        let old_length = self.convert(length.payload, I32);
         let new_length = self.ins().umax(old_length, count);
         self.store_payload(length_place, Loaded::of(Types::INT, new_length));
         let place = self.element_of(array, index, VALUE_SHIFT);
@@ -85,6 +82,15 @@ impl Ir<'_> {
     /// An array's first property is its length.
     pub fn length_of(&mut self, array: Value) -> Address {
         at(self.follow(array, &[c::OBJECT_PROPERTIES]), 0)
+    }
+
+    /// Goes to `failure` if the length is too large for an int.
+    pub fn int_length_of(&mut self, array: Value, failure: Block) -> Value {
+        let place = self.length_of(array);
+        let length = self.load_value(place, Types::NUMBER);
+        let is_int = self.is(length, Types::INT);
+        self.guard(is_int, failure);
+        self.convert(length.payload, I32)
     }
 }
 

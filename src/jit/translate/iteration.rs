@@ -72,11 +72,7 @@ impl Translator<'_> {
 
         self.ir.switch_to(past_elements);
         self.cells = before;
-        let length = self.ir.length_of(array);
-        let length = self.ir.load_value(length, Types::NUMBER);
-        let is_int = self.ir.is(length, Types::INT);
-        self.ir.guard(is_int, failure);
-        let length = self.ir.convert(length.payload, I32);
+        let length = self.ir.int_length_of(array, failure);
         let is_done = self.ir.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
         self.ir.guard(is_done, failure);
         let done = self.ir.constant(I32, c::ITERATION_DONE.cast_unsigned().into());

@@ -21,7 +21,7 @@ const ACCESSORS: u64 = 1 << OWN_ACCESSOR | 1 << INHERITED_ACCESSOR;
 
 impl Translator<'_> {
     /// The place that `cached` gives. Else that of `helper`, given the context, the site, `pointers` and `number`.
-    pub(super) fn place(
+    fn place(
         &mut self,
         site: Site,
         cached: impl FnOnce(&mut Ir, Cache, Block) -> Value,
@@ -52,9 +52,21 @@ impl Translator<'_> {
         self.seen.is_irregular && self.seen.kinds == 0
     }
 
-    fn readable(&mut self, site: Site, object: Value, access: i32, cases: Cases) -> Address {
+    /// A place that is cached by the object's shape, and that `helper` finds otherwise.
+    pub(super) fn place_by_shape(
+        &mut self,
+        site: Site,
+        object: Value,
+        cases: Cases,
+        helper: *const (),
+        access: i32,
+    ) -> Address {
         let cached = |ir: &mut Ir, cache: Cache, missed| cache.place(ir, object, cases, missed);
-        self.place(site, cached, helpers::jit_find_property as _, &[object], access)
+        self.place(site, cached, helper, &[object], access)
+    }
+
+    fn readable(&mut self, object: Value, access: i32, cases: Cases) -> Address {
+        self.place_by_shape(self.named_site(), object, cases, helpers::jit_find_property as _, access)
     }
 
     pub(super) fn finish_reading(&mut self, place: Address) {
@@ -89,7 +101,7 @@ impl Translator<'_> {
         let object = self.expect_pointer(cell, Types::OBJECT);
         let is_own = seen.may_have_kind(OWN) || seen.has_kind(ARRAY_LENGTH);
         let cases = Cases::of_read(is_own, seen.may_have_kind(NOT_OWN));
-        let place = self.readable(self.named_site(), object, c::JIT_READ, cases);
+        let place = self.readable(object, c::JIT_READ, cases);
         self.finish_reading(place);
     }
 
@@ -107,11 +119,8 @@ impl Translator<'_> {
 
     fn get_array_length(&mut self) {
         let array = self.expect_class(self.top(0), c::JS_CLASS_ARRAY);
-        let place = self.ir.length_of(array);
-        let length = self.ir.load_value(place, Types::NUMBER);
-        let is_int = self.ir.is(length, Types::INT);
-        self.require(is_int);
-        let length = self.ir.convert(length.payload, I32);
+        let failure = self.guard_failure();
+        let length = self.ir.int_length_of(array, failure);
         self.finish_with(Types::INT, length);
     }
 
@@ -126,7 +135,7 @@ impl Translator<'_> {
     fn use_accessor(&mut self, cell: usize, offset: usize) -> Cell {
         let object = self.expect_pointer(cell, Types::OBJECT);
         let cases = Cases::of_read(self.seen.has_kind(OWN_ACCESSOR), self.seen.has_kind(INHERITED_ACCESSOR));
-        let accessor = self.readable(self.named_site(), object, c::JIT_ACCESSOR, cases);
+        let accessor = self.readable(object, c::JIT_ACCESSOR, cases);
         let function = self.ir.load(I64, accessor.plus(offset));
         self.require(function);
         self.call_accessor(function, cell)
@@ -137,7 +146,7 @@ impl Translator<'_> {
         let array = self.expect_pointer(self.top(0), Types::OBJECT);
         let is_typed = self.ir.is_typed_array(array);
         self.require(is_typed);
-        let accessor = self.readable(self.named_site(), array, c::JIT_ACCESSOR, Cases::of_read(false, true));
+        let accessor = self.readable(array, c::JIT_ACCESSOR, Cases::of_read(false, true));
         let getter = self.ir.load(I64, accessor.plus(c::PROPERTY_GETTER));
         self.require_intrinsic(getter, Intrinsic::TypedLength);
         let length = self.ir.load(I32, at(array, c::OBJECT_ELEMENT_COUNT));
@@ -155,8 +164,7 @@ impl Translator<'_> {
         let object = self.expect_pointer(self.top(1), Types::OBJECT);
         let lacking = self.seen.may_have_kind(NOT_OWN).then_some(Lacking::Added);
         let cases = Cases { own: self.seen.may_have_kind(OWN), lacking };
-        let cached = |ir: &mut Ir, cache: Cache, missed| cache.place(ir, object, cases, missed);
-        self.place(self.named_site(), cached, helpers::jit_find_or_add_property as _, &[object], access)
+        self.place_by_shape(self.named_site(), object, cases, helpers::jit_find_or_add_property as _, access)
     }
 
     pub(super) fn put_field(&mut self) {
