@@ -74,13 +74,15 @@ fn check(run: &Run) -> Outcome {
 }
 
 fn run_code(run: &Run) -> Outcome {
-    transfer::check_input_size(run)?;
     libraries::insist_on_image(run);
-    let script = compile::script(run, run.program(), CODE_FILE)?;
+    let script = compile::script(run, run.program(), CODE_FILE);
+    let data = run.wait_for_data().ok_or_else(Failure::aborted)?;
+    transfer::check_input_size(run, data)?;
+    let script = script?;
     guest::grant(run.settings())?;
     libraries::start(run)?;
     imports::link(run.program())?;
-    if let Some(globals) = &run.request.globals {
+    if let Some(globals) = &data.globals {
         let globals = transfer::read_input(run, globals, "globals")?;
         let global = engine::global();
         for key in globals.keys()? {
@@ -93,7 +95,7 @@ fn run_code(run: &Run) -> Outcome {
         }
     }
     // Read first, so that broken inputs run none of the code. They are never freed: the reset does that at once.
-    let arguments = Box::leak(Box::new([transfer::read_input(run, &run.request.inputs, "inputs")?, guest::utils()]));
+    let arguments = Box::leak(Box::new([transfer::read_input(run, &data.inputs, "inputs")?, guest::utils()]));
     engine::postpone_collection();
     let wrapper = prelude::run(run)?;
     let entry = entry::find(run, script)?;

@@ -3,12 +3,11 @@
 use crate::boundary::{self, Json, ReadError, Serialization, Unwritable, WriteError};
 use crate::engine::{Js, Value};
 use crate::error::{Failure, Kind, Refusal};
-use crate::run::{Payload, Run};
+use crate::run::{Data, Payload, Run};
 
-pub fn check_input_size(run: &Run) -> Result<(), Failure> {
+pub fn check_input_size(run: &Run, data: &Data) -> Result<(), Failure> {
     let limit = run.limits().max_input_bytes;
-    let is_too_large = run.request.globals.iter().chain([&run.request.inputs]).any(|payload| payload.exceeds(limit));
-    if is_too_large { Err(Refusal::InputsTooLarge.at(limit)) } else { Ok(()) }
+    if data.payloads().any(|payload| payload.exceeds(limit)) { Err(Refusal::InputsTooLarge.at(limit)) } else { Ok(()) }
 }
 
 pub fn read_input(run: &Run, payload: &Payload, name: &str) -> Result<Value, Failure> {

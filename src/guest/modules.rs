@@ -97,10 +97,6 @@ fn index_of(name: &str) -> Option<usize> {
     DEFINITIONS.iter().position(|definition| definition.name == name)
 }
 
-fn mentions(source: &str, word: &str) -> bool {
-    memchr::memmem::find(source.as_bytes(), word.as_bytes()).is_some()
-}
-
 /// Whether the source has `'name'` or `'node:name'`, in any quotes.
 fn quotes(source: &str, name: &str) -> bool {
     memchr::memmem::find_iter(source.as_bytes(), name).any(|start| {
@@ -110,10 +106,10 @@ fn quotes(source: &str, name: &str) -> bool {
 
 /// The modules that this source seems to use.
 pub fn likely_modules(source: &str) -> ModuleSet {
-    let has_imports = mentions(source, "require") || mentions(source, "import");
+    let has_imports = source.contains("require") || source.contains("import");
     let is_hinted = |definition: &Definition| {
         let is_imported = has_imports && definition.name.strip_prefix("node/").is_some_and(|name| quotes(source, name));
-        is_imported || definition.hints.iter().any(|hint| mentions(source, hint))
+        is_imported || definition.hints.iter().any(|hint| source.contains(hint))
     };
     DEFINITIONS.iter().enumerate().fold(0, |bits, (index, module)| bits | ModuleSet::from(is_hinted(module)) << index)
 }

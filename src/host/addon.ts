@@ -28,15 +28,23 @@ export declare class LongText {
 export declare class Port {
   /** Hands the events that have come to the listeners. Unless the caller will poll again, later ones wake it. */
   collect(willPollAgain: boolean): Collected
-  /** Tells that a run is about to be submitted, so that a thread wakes while its request is being prepared. */
-  expectRun(): void
+  /**
+   * Tells that a run is about to be submitted, so that a thread wakes while its request is being prepared. True if
+   * all were asleep, and then the run is worth a `begin`.
+   */
+  expectRun(): boolean
   /**
    * Sets the sandbox and the settings of the runs that are submitted from now on. Most runs have those of the last, and
    * so do not pay for reading them. `settings` is the JSON of `Settings`.
    */
   configure(sandbox: SandboxState, settings: string): void
+  /**
+   * Has a thread get the code ready while the inputs are being packed. If this gives an id, pass that to `submit` or to
+   * `abort` before the event loop turns.
+   */
+  begin(code: string, isCodeWide: boolean): number | null
   /** Gives the run's id. The caller must `collect` soon, since it is not woken until it has. */
-  submit(code: string, inputs: string | Uint8Array, extras?: Extras | undefined | null): number
+  submit(code: string, inputs: string | Uint8Array, extras?: Extras | undefined | null, begun?: number | undefined | null): number
   /** Fulfils a call with a packed value, or with no bytes for `undefined`. */
   fulfil(run: number, call: number, result: Uint8Array): void
   /** Rejects a call with an error's message and, unless there are no bytes, its packed properties. */
@@ -234,8 +242,11 @@ export interface Limits {
 export interface Listeners {
   /** Events have come, and no `collect` was expected. */
   wake: () => void
-  /** A run has ended. Its output is JSON text or a packed value, and is empty if the run failed. */
-  settled: (run: number, output: string | Uint8Array, stats: RunStats, details: Details | null) => void
+  /**
+   * A run has ended. Its output is JSON text or a packed value, and is empty if the run failed. The numbers are
+   * its `RunStats`.
+   */
+  settled: (run: number, output: string | Uint8Array, details: Details | null, durationMs: number, queuedMs: number, cpuMs: number, peakMemoryBytes: number) => void
   /** A run has asked a question, or made a call. A call has a name and an argument, packed or in a JSON array. */
   called: (run: number, call: number, service: Service, payload: string | Uint8Array) => void
   /** A run has logged these lines, after the `first` lines that the listener has already. Any others are void. */

@@ -11,6 +11,8 @@ export interface Job {
   areInputsJson: boolean;
   /** A packed object. */
   globals: Uint8Array | undefined;
+  /** What {@link Backend.begin} gave. */
+  begun?: number;
 }
 
 /** How a run ended, as the addon reports it. */
@@ -43,8 +45,10 @@ export interface Listener {
 
 /** Whatever bytes a method is given, it has copied them by the time that it returns. */
 export interface Backend {
-  /** Called before a request is packed, so that a thread can wake meanwhile. */
+  /** Called before a request is checked, so that a thread can wake meanwhile. */
   expectRun?(): void;
+  /** Called before it is packed. If this gives an id, that must be aborted or be the job's `begun`. */
+  begin?(settings: string, code: string): number | undefined;
   /** Gives the run's id. */
   submit(job: Job, listener: Listener): number;
   reply(run: number, call: number, reply: Reply): void;

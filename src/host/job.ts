@@ -20,14 +20,18 @@ export function refusalOf(error: unknown, what: string, serialization: Serializa
 }
 
 /** The job must be submitted at once, since the next one reuses its packed inputs. It throws for a function in a global. */
-export function jobOf(plan: Plan, request: CodeNodeRequest, defaultGlobals: RunOptions['globals']): Job | Settlement {
+export function jobOf(
+  plan: Plan,
+  settings: string,
+  request: CodeNodeRequest,
+  defaultGlobals: RunOptions['globals'],
+): Job | Settlement {
   const { code, inputsJson, inputs = {} } = request;
   const { maxSourceBytes, maxInputBytes, maxJsonDepth } = plan.limits;
   // A unit is at least a byte. The addon counts the bytes, off this thread.
   if (code.length > maxSourceBytes) return refused(Refusal.SourceTooLarge, maxSourceBytes);
   if (inputsJson && inputsJson.length > maxInputBytes) return refused(Refusal.InputsTooLarge, maxInputBytes);
 
-  const settings = plan.settingsJson(request.outputAs === 'json');
   let what = 'globals';
   try {
     const given = (request.globals ?? defaultGlobals) && { ...defaultGlobals, ...request.globals };
@@ -35,7 +39,7 @@ export function jobOf(plan: Plan, request: CodeNodeRequest, defaultGlobals: RunO
     what = 'inputs';
     const areInputsJson = inputsJson !== undefined;
     const data = inputsJson ?? pack(inputs, 'inputs', plan.serialization, maxInputBytes, maxJsonDepth);
-    return { settings, code, inputs: data, areInputsJson, globals };
+    return { settings, code, inputs: data, areInputsJson, globals, begun: undefined };
   } catch (error) {
     if (error instanceof FunctionAmongGlobals) throw error;
     return refusalOf(error, what, plan.serialization);

@@ -1,7 +1,7 @@
 // The one execution path, under `executeCodeNode` and both node types.
 import { tracingChannel } from 'node:diagnostics_channel';
 import { unwatch, watch } from './abort';
-import type { Backend } from './backend';
+import type { Backend, Job } from './backend';
 import { jobOf } from './job';
 import { addon, ERROR_KINDS } from './native';
 import { Run } from './run';
@@ -74,15 +74,29 @@ export class Runner {
     return this.#closed !== undefined || task.signal?.aborted === true || this.#defaults.signal?.aborted === true;
   }
 
+  #jobOf(plan: Plan, task: Task): Job | Settlement {
+    const settings = plan.settingsJson(task.outputAs === 'json');
+    const begun = this.#backend.begin?.(settings, task.code);
+    let isSubmitted = false;
+    try {
+      const job = jobOf(plan, settings, task, this.#defaults.globals);
+      if ('error' in job) return job;
+      // A `toJSON` may have aborted it meanwhile.
+      if (this.#isAborted(task)) return failure(addon.abortError());
+      isSubmitted = true;
+      job.begun = begun;
+      return job;
+    } finally {
+      if (begun !== undefined && !isSubmitted) this.#backend.abort(begun);
+    }
+  }
+
   /** Runs without being counted or traced. */
   start(plan: Plan, task: Task, onSettled: (settlement: Settlement) => void): void {
     if (task.refusal) return onSettled(task.refusal);
     if (this.#isAborted(task)) return onSettled(failure(addon.abortError()));
-    this.#backend.expectRun?.();
-    const job = jobOf(plan, task, this.#defaults.globals);
+    const job = this.#jobOf(plan, task);
     if ('error' in job) return onSettled(job);
-    // A `toJSON` may have aborted it meanwhile.
-    if (this.#isAborted(task)) return onSettled(failure(addon.abortError()));
     const ownSignal = task.signal;
     const sharedSignal = this.#defaults.signal;
     const run = new Run(this.#backend, plan, job, task.outputAs === 'json', (ended, settlement) => {

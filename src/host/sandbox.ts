@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import type { Backend } from './backend';
 import { checker, type CheckOptions, type CheckResult } from './check';
 import { refuseFunctionsIn } from './globals';
 import { isIdentifier, isPackageName } from './names';
@@ -67,13 +68,14 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
   const { libraries = {}, isolation = 'thread', processes, maxRunsPerProcess, ...defaults } = checked;
   const planner = new Planner(defaults);
   if (defaults.globals) refuseFunctionsIn(defaults.globals, planner.plan({}));
-  const backend =
+  const backend: Backend =
     isolation === 'process'
       ? new ProcessBackend(libraries, processes, maxRunsPerProcess)
       : new ThreadBackend(libraries);
   const runner = new Runner(backend, isolation, defaults);
 
   const executeCodeNode = (given: unknown): Promise<unknown> => {
+    backend.expectRun?.();
     try {
       const request = checkRequest(given);
       return runner.execute(planner.plan(request), request);

@@ -7,7 +7,7 @@ use napi::{Env, Result};
 use napi_derive::napi;
 
 use super::Port;
-use super::messages::{Collected, Details};
+use super::messages::{Collected, Details, RunStats};
 use crate::run::{Event, LogLines, Payload, Service};
 use crate::system;
 use crate::text::Text;
@@ -61,7 +61,9 @@ impl Port {
                     Ok(output) => (output.value, Details::of(None, output.is_item, dropped_logs)),
                     Err(failure) => (Payload::Text(Text::default()), Details::of(Some(failure), false, dropped_logs)),
                 };
-                listeners.settled.borrow_back(env)?.call((run as f64, output.into(), stats.into(), details).into())
+                let RunStats { duration_ms, queued_ms, cpu_ms, peak_memory_bytes } = stats.into();
+                let arguments = (run as f64, output.into(), details, duration_ms, queued_ms, cpu_ms, peak_memory_bytes);
+                listeners.settled.borrow_back(env)?.call(arguments.into())
             }
             Event::Logged { run, lines: LogLines { first, lines, times }, .. } => {
                 let Some(logged) = &listeners.logged else { return Ok(()) };

@@ -10,7 +10,7 @@ use crate::error::{Failure, Kind};
 use crate::run::{Service, Stats};
 use crate::system::NodeData;
 
-type OnSettled = FunctionRef<FnArgs<(f64, NodeData, RunStats, Option<Details>)>, ()>;
+type OnSettled = FunctionRef<FnArgs<(f64, NodeData, Option<Details>, f64, f64, f64, f64)>, ()>;
 type OnLogged = FunctionRef<FnArgs<(f64, u32, Vec<NodeData>, Vec<f64>)>, ()>;
 type OnCalled = FunctionRef<FnArgs<(f64, u32, Service, NodeData)>, ()>;
 
@@ -20,8 +20,11 @@ pub struct Listeners {
     /// Events have come, and no `collect` was expected.
     #[napi(ts_type = "() => void")]
     pub wake: FunctionRef<(), ()>,
-    /// A run has ended. Its output is JSON text or a packed value, and is empty if the run failed.
-    #[napi(ts_type = "(run: number, output: string | Uint8Array, stats: RunStats, details: Details | null) => void")]
+    /// A run has ended. Its output is JSON text or a packed value, and is empty if the run failed. The numbers are
+    /// its `RunStats`.
+    #[napi(
+        ts_type = "(run: number, output: string | Uint8Array, details: Details | null, durationMs: number, queuedMs: number, cpuMs: number, peakMemoryBytes: number) => void"
+    )]
     pub settled: OnSettled,
     /// A run has asked a question, or made a call. A call has a name and an argument, packed or in a JSON array.
     #[napi(ts_type = "(run: number, call: number, service: Service, payload: string | Uint8Array) => void")]
@@ -63,7 +66,7 @@ pub struct LibrarySource {
     pub source: String,
 }
 
-#[napi(object, object_from_js = false)]
+#[napi(object, object_from_js = false, object_to_js = false)]
 pub struct RunStats {
     /// What counted against `timeoutMs`.
     pub duration_ms: f64,

@@ -9,7 +9,8 @@ use super::strings::text_of;
 use super::{Port, SandboxState, next_id};
 use crate::boundary::Packed;
 use crate::limits::megabytes;
-use crate::run::{Payload, Reply, ReplyStatus, Request, Settings, Ticket};
+use crate::run::{Data, Payload, Reply, ReplyStatus, Request, Settings, Ticket};
+use crate::slot::Shared;
 use crate::system::thread_cpu_time;
 use crate::text::Text;
 
@@ -21,10 +22,11 @@ pub struct Configuration {
 
 #[napi]
 impl Port {
-    /// Tells that a run is about to be submitted, so that a thread wakes while its request is being prepared.
+    /// Tells that a run is about to be submitted, so that a thread wakes while its request is being prepared. True if
+    /// all were asleep, and then the run is worth a `begin`.
     #[napi(catch_unwind)]
-    pub fn expect_run(&self) {
-        self.scheduler.expect_run();
+    pub fn expect_run(&self) -> bool {
+        self.scheduler.expect_run()
     }
 
     /// Sets the sandbox and the settings of the runs that are submitted from now on. Most runs have those of the last, and
@@ -38,6 +40,15 @@ impl Port {
         Ok(())
     }
 
+    /// Has a thread get the code ready while the inputs are being packed. If this gives an id, pass that to `submit` or to
+    /// `abort` before the event loop turns.
+    #[napi(catch_unwind)]
+    pub fn begin(&self, code: JsString, is_code_wide: bool) -> Result<Option<f64>> {
+        let ticket = self.ticket(text_of(code, is_code_wide)?, Shared::new());
+        let id = ticket.id;
+        Ok(self.scheduler.begin(ticket).then_some(id as f64))
+    }
+
     /// Gives the run's id. The caller must `collect` soon, since it is not woken until it has.
     #[napi(catch_unwind)]
     pub fn submit(
@@ -45,25 +56,23 @@ impl Port {
         code: JsString,
         inputs: Either<JsString, Uint8ArraySlice>,
         extras: Option<Extras>,
+        begun: Option<f64>,
     ) -> Result<f64> {
-        let Configuration { sandbox, settings } = self.configuration.borrow().clone();
         let extras = extras.unwrap_or_default();
-        let budget = settings.limits.total_memory_mb.map_or(self.default_budget, megabytes);
-        let id = next_id();
         self.mailbox.expect_poll();
         let inputs = match (inputs, extras.inputs_json) {
             (Either::A(string), encoding) => Payload::Text(text_of(string, encoding == Some(JsonEncoding::Utf16))?),
             (Either::B(bytes), Some(_)) => Payload::Utf8(bytes.to_vec()),
             (Either::B(bytes), None) => Payload::Packed(Packed(bytes.to_vec())),
         };
-        let request = Request {
-            code: text_of(code, extras.is_code_wide == Some(true))?,
-            inputs,
-            globals: extras.globals.map(|bytes| Payload::Packed(Packed(bytes.to_vec()))),
-            settings,
-            libraries: sandbox.libraries,
-        };
-        self.scheduler.submit(Ticket::new(id, sandbox.id, request, self.mailboxes.clone(), budget));
+        let mut data = Data { inputs, globals: extras.globals.map(|bytes| Payload::Packed(Packed(bytes.to_vec()))) };
+        if let Some(id) = begun {
+            let Err(unused) = self.scheduler.supply(id as u64, data) else { return Ok(id) };
+            data = unused;
+        }
+        let ticket = self.ticket(text_of(code, extras.is_code_wide == Some(true))?, Some(data).into());
+        let id = ticket.id;
+        self.scheduler.submit(ticket);
         Ok(id as f64)
     }
 
@@ -99,6 +108,13 @@ impl Port {
 }
 
 impl Port {
+    fn ticket(&self, code: Text, data: Shared<Option<Data>>) -> Ticket {
+        let Configuration { sandbox, settings } = self.configuration.borrow().clone();
+        let budget = settings.limits.total_memory_mb.map_or(self.default_budget, megabytes);
+        let request = Request { code, data, settings, libraries: sandbox.libraries };
+        Ticket::new(next_id(), sandbox.id, request, self.mailboxes.clone(), budget)
+    }
+
     fn send_answer(&self, run: f64, answer: Reply) {
         let cost = self.asked_at.take().map(|asked_at| thread_cpu_time().saturating_sub(asked_at));
         self.scheduler.answer(run as u64, answer, cost.unwrap_or_default());

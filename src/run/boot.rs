@@ -1,6 +1,6 @@
 //! The request to prepare a new slot's image, and its result.
 
-use super::{Fingerprint, Payload, Request, Run, Settings};
+use super::{Fingerprint, Request, Run, Settings};
 use crate::error::Failure;
 use crate::guest::ModuleSet;
 use crate::limits::Limits;
@@ -32,8 +32,7 @@ impl Boot {
         };
         let request = Request {
             code: Default::default(),
-            inputs: Payload::Utf8(Vec::new()),
-            globals: None,
+            data: Shared::new(),
             settings,
             libraries: waiting.request.libraries.clone().filter(|_| fingerprint != Fingerprint::NO_LIBRARIES),
         };

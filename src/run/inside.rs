@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::link::Link;
 use super::{
-    Event, Fingerprint, Libraries, Library, Logs, Outcome, Payload, Program, Reply, Request, Service, Settings,
+    Data, Event, Fingerprint, Libraries, Library, Logs, Outcome, Payload, Program, Reply, Request, Service, Settings,
 };
 use crate::engine::{Script, Thrown};
 use crate::jit::Pins;
@@ -20,6 +20,9 @@ use crate::text::Str;
 const WAIT_FOR_ANSWER: Duration = Duration::from_millis(2);
 /// The same for a synchronous call, which may take as long as the host likes, unless the last one returned within this.
 const QUICK_RESULT: Duration = Duration::from_micros(100);
+
+/// How long a run that was begun early waits for its data. Packing a large payload takes longer, and gains nothing by it.
+const WAIT_FOR_DATA: Duration = Duration::from_micros(300);
 
 /// Which time limit applies, and who is blamed for passing a limit.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +78,14 @@ impl Run {
 
     pub fn settings(&self) -> &Settings {
         &self.request.settings
+    }
+
+    /// `None` for a run that was begun early, and has given up waiting. It must end, and have had no effect.
+    pub fn wait_for_data(&self) -> Option<&Data> {
+        if self.request.data.get().is_none() {
+            self.link.news.linger(WAIT_FOR_DATA);
+        }
+        self.request.data_at_last()
     }
 
     pub fn limits(&self) -> &Limits {

@@ -28,7 +28,7 @@ pub use link::{Reply, ReplyStatus};
 pub use logs::{LogLines, Logs};
 pub use mailbox::{Event, Mailbox, Mailboxes, Service, Stats};
 pub use program::Program;
-pub use request::{Payload, Region, Request, Settings};
+pub use request::{Data, Payload, Region, Request, Settings};
 pub use tenant::Tenant;
 pub use ticket::Ticket;
 

@@ -10,16 +10,22 @@ use crate::boundary::{self, Json, Packed, ReadError, Serialization};
 use crate::engine::Value;
 use crate::jit::JitMode;
 use crate::limits::Limits;
+use crate::slot::Shared;
 use crate::source::{Form, Language};
 use crate::text::{Str, Text};
 
 pub struct Request {
     pub code: Text,
+    /// A run that was begun early gets it later, or gives up waiting and sets `None`.
+    pub data: Shared<Option<Data>>,
+    pub settings: Settings,
+    pub libraries: Option<Arc<Libraries>>,
+}
+
+pub struct Data {
     pub inputs: Payload,
     /// A JSON object.
     pub globals: Option<Payload>,
-    pub settings: Settings,
-    pub libraries: Option<Arc<Libraries>>,
 }
 
 /// They cross as JSON, which src/host/settings.ts makes from options that have been validated.
@@ -107,8 +113,27 @@ impl Payload {
     }
 }
 
-impl Request {
+impl Data {
+    pub fn payloads(&self) -> impl Iterator<Item = &Payload> {
+        self.globals.iter().chain([&self.inputs])
+    }
+
     pub fn heap_bytes(&self) -> usize {
-        self.code.heap_bytes() + self.inputs.heap_bytes() + self.globals.as_ref().map_or(0, Payload::heap_bytes)
+        self.payloads().map(Payload::heap_bytes).sum()
+    }
+}
+
+impl Request {
+    pub fn data(&self) -> Option<&Data> {
+        self.data.get()?.as_ref()
+    }
+
+    /// The same, but if it has not come yet, it never will.
+    pub fn data_at_last(&self) -> Option<&Data> {
+        self.data.get_or_make_outside(|| None).as_ref()
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.code.heap_bytes() + self.data().map_or(0, Data::heap_bytes)
     }
 }

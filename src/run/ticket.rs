@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::inside::Report;
 use super::link::Link;
-use super::{Event, LogLines, Mailboxes, Outcome, Reply, Request, Run, Service, Stage, Stats, Tenant};
+use super::{Data, Event, LogLines, Mailboxes, Outcome, Reply, Request, Run, Service, Stage, Stats, Tenant};
 use crate::error::{Failure, Kind, Refusal};
 use crate::limits::{Limits, MIB, milliseconds};
 use crate::slot::{Charge, Shared};
@@ -24,6 +24,7 @@ pub struct Ticket {
     is_settled: AtomicBool,
     doom: Shared<Failure>,
     request_charge: Charge,
+    late_data_charge: Charge,
 }
 
 impl Ticket {
@@ -39,6 +40,7 @@ impl Ticket {
             is_settled: AtomicBool::new(false),
             doom: Shared::new(),
             request_charge: Charge::default(),
+            late_data_charge: Charge::default(),
         }
     }
 
@@ -55,6 +57,10 @@ impl Ticket {
         self.run.link.mailboxes.own.is_behind()
     }
 
+    pub fn has_too_much_code(&self) -> bool {
+        self.run.request.code.as_str().exceeds(self.limits().max_source_bytes)
+    }
+
     pub fn request_bytes(&self) -> usize {
         self.request_charge.bytes()
     }
@@ -62,6 +68,19 @@ impl Ticket {
     /// Counts the request against the budget, if it fits.
     pub fn charge_request(&self) -> bool {
         self.request_charge.raise(self.run.request.heap_bytes(), self.budget)
+    }
+
+    /// For a run that was begun early. Gives the data back if that has given up, or if the budget has no room.
+    pub fn supply(&self, data: Data) -> Result<(), Data> {
+        if !self.late_data_charge.raise(data.heap_bytes(), self.budget) {
+            return Err(data);
+        }
+        if let Err(Some(data)) = self.run.request.data.set(Some(data)) {
+            self.late_data_charge.set(0);
+            return Err(data);
+        }
+        self.run.link.news.raise();
+        Ok(())
     }
 
     pub fn over_budget(&self) -> Failure {
@@ -207,9 +226,9 @@ impl Ticket {
         self.is_settled.load(Ordering::Relaxed)
     }
 
-    /// Tells the host how the run ended. Only the first call counts.
+    /// Tells the host how the run ended. Only the first call counts. The host knows nothing of a run that got no data.
     pub fn settle(&self, outcome: Outcome, stats: Stats) {
-        if !self.is_settled.swap(true, Ordering::Relaxed) {
+        if !self.is_settled.swap(true, Ordering::Relaxed) && self.run.request.data_at_last().is_some() {
             let outcome = self.failure().map_or(outcome, Err);
             self.run.send_logs();
             let dropped_logs = self.run.report.lock().logs.dropped;

@@ -3,6 +3,7 @@
 
 mod admission;
 mod clock;
+mod early;
 mod fair_queue;
 mod intake;
 mod pool;
@@ -112,10 +113,9 @@ impl Scheduler {
 
     /// The run's mailbox gets exactly one `Settled` event for it.
     pub fn submit(&self, ticket: Ticket) {
-        let limits = *ticket.limits();
         let refuse = |ticket: &Ticket, failure| ticket.settle(Err(failure), Stats::default());
-        if ticket.run.request.code.as_str().exceeds(limits.max_source_bytes) {
-            return refuse(&ticket, Refusal::SourceTooLarge.at(limits.max_source_bytes));
+        if ticket.has_too_much_code() {
+            return refuse(&ticket, Refusal::SourceTooLarge.at(ticket.limits().max_source_bytes));
         }
         let ticket = Arc::new(ticket);
         let now = Instant::now();
@@ -152,10 +152,11 @@ impl Scheduler {
     }
 
     pub fn abort(&self, run: u64) {
-        let state = lock(&self.state);
+        let mut state = lock(&self.state);
         if let Some(ticket) = state.runs.get(&run) {
             ticket.doom(&Failure::aborted());
         }
+        state.withdraw_if_unsupplied(run);
         self.sweep_soon(state);
     }
 
@@ -185,7 +186,8 @@ impl Scheduler {
         let all = held.chain(state.running.iter().map(|running| (&running.ticket, Phase::Running)));
         let mut census = Census::default();
         // The watchdog settles a run whose thread is slow to come back, and it is then over for the host.
-        let is_counted = |ticket: &Ticket| ticket.sandbox == sandbox && ticket.reports_to(host) && !ticket.is_settled();
+        let is_open = |ticket: &Ticket| ticket.run.request.data().is_some() && !ticket.is_settled();
+        let is_counted = |ticket: &Ticket| ticket.sandbox == sandbox && ticket.reports_to(host) && is_open(ticket);
         for (_, phase) in all.filter(|(ticket, _)| is_counted(ticket)) {
             match phase {
                 Phase::Running => census.running += 1,

@@ -11,7 +11,7 @@ use super::queues::{Queues, Work};
 use super::slice::{Need, Turn, run_slice};
 use super::task::Task;
 use super::threads::PROBE_TIME;
-use super::{Running, SCHEDULER, Scheduler, State};
+use super::{Running, Scheduler, State};
 use crate::error::Failure;
 use crate::limits::MIB;
 use crate::run::Outcome;
@@ -30,18 +30,6 @@ impl State {
 }
 
 impl Scheduler {
-    /// Wakes a pump if there is none, so that it is looking out for work by the time that a run has been prepared.
-    pub fn expect_run(&self) {
-        let Ok(mut state) = self.state.try_lock() else { return };
-        if state.pumps > 0 {
-            return;
-        }
-        state.pumps += 1;
-        state.free_pumps += 1;
-        drop(state);
-        (self.spawn)(|| SCHEDULER.wait().pump());
-    }
-
     pub(super) fn pump(&self) {
         let thread = crate::slot::enter_thread();
         crate::source::warm_up();

@@ -42,6 +42,10 @@ pub fn run_slice(task: &mut Task, pool: &Pool, thread: &SlotThread, slice_end: I
     let promise = task.promise();
     let Some(held) = &mut task.slot else { return Turn::Unfinished(Need::Memory) };
     if held.slot.is_idle() {
+        // A boot may ask the host questions, and the host knows a run only once it has given it its data.
+        if !held.slot.has_image() && task.ticket.run.wait_for_data().is_none() {
+            return Turn::Over(Err(Failure::aborted()));
+        }
         task.boot = start(held, &task.ticket);
     }
     held.slot.promise(promise);

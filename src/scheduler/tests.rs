@@ -7,15 +7,14 @@ use std::time::Duration;
 use super::*;
 use crate::error::Kind;
 use crate::limits::MIB;
-use crate::run::{Event, Payload, Request, Service, Settings};
+use crate::run::{Data, Event, Payload, Request, Service, Settings};
 use crate::slot::{Allowance, Slot, Stop};
 use crate::text::Str;
 
 pub fn request(code: &str, settings: &str) -> Request {
     Request {
         code: code.into(),
-        inputs: Payload::Utf8(br#"{"n":2}"#.to_vec()),
-        globals: None,
+        data: Some(Data { inputs: Payload::Utf8(br#"{"n":2}"#.to_vec()), globals: None }).into(),
         settings: Settings { outputs_json: true, ..serde_json::from_str(settings).unwrap() },
         libraries: None,
     }

@@ -59,6 +59,12 @@ impl<T> Default for Shared<T> {
     }
 }
 
+impl<T> From<T> for Shared<T> {
+    fn from(value: T) -> Self {
+        Self(value.into())
+    }
+}
+
 impl<T> Shared<T> {
     pub const fn new() -> Self {
         Self(OnceLock::new())
@@ -67,6 +73,12 @@ impl<T> Shared<T> {
     #[inline]
     pub fn get(&self) -> Option<&T> {
         self.0.get()
+    }
+
+    /// Gives `value` back if there is one already. For code that is outside already.
+    pub fn set(&self, value: T) -> Result<(), T> {
+        assert!(Control::inside().is_none(), "no allocation changes sides");
+        self.0.set(value)
     }
 
     /// The value. If there is none yet, `make` makes it outside, under the rules of [`outside`].

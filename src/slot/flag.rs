@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::outside;
 use crate::sync::lock;
+use crate::system::thread_cpu_time;
 
 /// While the other thread has a core of its own, it is done within this, and sleeping would cost more than spinning.
 const SPIN: Duration = Duration::from_micros(150);
@@ -48,6 +49,19 @@ impl Flag {
     /// for milliseconds.
     pub fn wait(&self, patience: Duration) -> bool {
         outside(|| self.is_raised() || self.spin() || self.sleep(patience))
+    }
+
+    /// Waits for a thread that may need this very core, and lowers the flag again.
+    pub fn linger(&self, patience: Duration) {
+        outside(|| {
+            let (start, cpu_before) = (Instant::now(), thread_cpu_time());
+            while !self.is_raised() && start.elapsed() < patience {
+                std::thread::yield_now();
+            }
+            self.lower();
+            self.spun_nanos
+                .fetch_add(thread_cpu_time().saturating_sub(cpu_before).as_nanos() as u64, Ordering::Relaxed);
+        });
     }
 
     fn spin(&self) -> bool {

@@ -15,7 +15,11 @@ export class ThreadBackend implements Backend {
   }
 
   expectRun(): void {
-    this.#connection.port.expectRun();
+    this.#connection.expectRun();
+  }
+
+  begin(settings: string, code: string): number | undefined {
+    return this.#connection.begin(this.#sandbox, settings, code);
   }
 
   submit(job: Job, listener: Listener): number {

@@ -15,9 +15,12 @@ export interface RunListener extends Pick<Listener, 'ended' | 'called' | 'logged
  * Sleeping and being woken costs more than a small run. So while a lone run is likely to end within this time, the
  * port is polled at each turn of the event loop, which stays free for other work.
  */
-const POLL_MS = 0.5;
+const POLL_MS = 1;
 /** However long a run is, one call is often followed by the next at once. */
 const POLL_AFTER_REPLY_MS = 0.05;
+
+/** The code of a run that is begun early may be copied twice. */
+const MAX_EARLY_CODE = 64 * 1024;
 
 function encodingOf(json: string | Uint8Array): JsonEncoding {
   if (typeof json !== 'string') return JsonEncoding.Utf8;
@@ -40,6 +43,7 @@ export class Connection {
   #isPollScheduled = false;
   #pollUntil = 0;
   #lastCpuMs = 0;
+  #hasWokenThread = false;
 
   /** With `reportsAdmission`, each listener is told when its run has been admitted. */
   constructor(usableMemory: number, { reportsAdmission = false } = {}) {
@@ -47,11 +51,11 @@ export class Connection {
     this.port = new addon.Port(
       {
         wake: () => this.#onWake(),
-        settled: (run, output, stats, details) => {
+        settled: (run, output, details, durationMs, queuedMs, cpuMs, peakMemoryBytes) => {
           const listener = listeners.get(run);
           listeners.delete(run);
-          this.#lastCpuMs = stats.cpuMs;
-          listener?.ended({ output, stats, details });
+          this.#lastCpuMs = cpuMs;
+          listener?.ended({ output, stats: { durationMs, queuedMs, cpuMs, peakMemoryBytes }, details });
         },
         called: (run, call, service, payload) => {
           if (service === Service.Zone) this.reply(run, call, { answer: answerAboutZone(payload as string) });
@@ -72,13 +76,22 @@ export class Connection {
     return this.port.openSandbox(Object.entries(libraries).map(([name, source]) => ({ name, source })));
   }
 
+  expectRun(): void {
+    this.#hasWokenThread ||= this.port.expectRun();
+  }
+
+  begin(sandbox: SandboxState, settings: string, code: string): number | undefined {
+    this.expectRun();
+    const isWorthwhile = this.#hasWokenThread && code.length <= MAX_EARLY_CODE;
+    this.#hasWokenThread = false;
+    if (!isWorthwhile) return undefined;
+    this.#configure(sandbox, settings);
+    return this.port.begin(code, isWide(code)) ?? undefined;
+  }
+
   submit(sandbox: SandboxState, job: Job, listener: RunListener): number {
-    if (sandbox !== this.#lastSandbox || job.settings !== this.#lastSettings) {
-      this.port.configure(sandbox, job.settings);
-      this.#lastSandbox = sandbox;
-      this.#lastSettings = job.settings;
-    }
-    const run = this.port.submit(job.code, job.inputs, extrasOf(job));
+    this.#configure(sandbox, job.settings);
+    const run = this.port.submit(job.code, job.inputs, extrasOf(job), job.begun);
     this.#listeners.set(run, listener);
     this.#expectEvent(this.#lastCpuMs < POLL_MS ? POLL_MS : 0);
     return run;
@@ -89,6 +102,13 @@ export class Connection {
     else if ('answer' in reply) this.port.answer(run, call, reply.answer, isWide(reply.answer));
     else this.port.reject(run, call, reply.rejection, reply.properties);
     this.#expectEvent(this.#lastCpuMs < POLL_MS ? POLL_MS : POLL_AFTER_REPLY_MS);
+  }
+
+  #configure(sandbox: SandboxState, settings: string): void {
+    if (sandbox === this.#lastSandbox && settings === this.#lastSettings) return;
+    this.port.configure(sandbox, settings);
+    this.#lastSandbox = sandbox;
+    this.#lastSettings = settings;
   }
 
   #expectEvent(withinMs: number): void {
