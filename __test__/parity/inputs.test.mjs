@@ -142,6 +142,14 @@ test('getters and toJSON run once, in order, and may start other runs', async ()
   ]);
 });
 
+test('each element among numbers is read once', async () => {
+  const reads = [];
+  const list = new Proxy([1, 2.5, 'a', 3, { toJSON: (key) => key }, NaN, undefined, 4], {
+    get: (target, key) => (/^\d/.test(String(key)) && reads.push(key), target[key]),
+  });
+  expect([await echo({ list }), reads.join('')]).toEqual(['{"list":[1,2.5,"a",3,"4",null,null,4]}', '01234567']);
+});
+
 test('inputs that are changed after the call arrive as they were', async () => {
   const inputs = { rows: ['a'] };
   const results = [echo(inputs), echo(Object.assign(inputs, { rows: ['b'] }))];

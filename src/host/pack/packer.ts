@@ -201,10 +201,30 @@ export class Packer {
     this.#elements(array, 0, length, owner);
   }
 
+  /**
+   * Packs the numbers from `start` on, and the element that ends them. Gives the index of the last that it packed. In a
+   * loop of their own, V8 need not box them.
+   */
+  #numbers(array: unknown[], start: number, length: number, owner: Sequence): number {
+    const tape = this.#tape;
+    let index = start;
+    for (; index < length && tape.length <= this.pauseAt; index++) {
+      const element = array[index];
+      if (typeof element !== 'number') {
+        this.value(this.prepared(element, index), owner);
+        return index;
+      }
+      tape.number(element);
+    }
+    return index - 1;
+  }
+
   #elements(array: unknown[], start: number, length: number, owner: Sequence): void {
     const tape = this.#tape;
     for (let index = start; index < length; index++) {
-      this.value(this.prepared(array[index], index), owner);
+      const element = array[index];
+      this.value(this.prepared(element, index), owner);
+      if (typeof element === 'number' && !this.#cloner) index = this.#numbers(array, index + 1, length, owner);
       if (tape.length > this.pauseAt) return this.#pauseInArray(array, index + 1, length, owner);
     }
     this.#cloner?.beforeMaking();
