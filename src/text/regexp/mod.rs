@@ -8,6 +8,7 @@ mod choices;
 mod decode;
 mod filter;
 mod matcher;
+mod opening;
 mod outlook;
 mod program;
 mod remembering;

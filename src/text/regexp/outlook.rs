@@ -1,6 +1,7 @@
 //! What can be known, before matching, about the place where a step could succeed.
 
 use super::filter::Filter;
+use super::opening::LazyOpening;
 use super::program::{CompiledPattern, Step, UNBOUNDED};
 use crate::text::search::{self, FewUnits, Unit};
 
@@ -104,6 +105,9 @@ pub struct Start {
     /// The step of an unbounded run that every match starts with. If a match fails after it, one that starts later in
     /// the same run could only end the run at places that have been tried.
     pub leading_run: Option<usize>,
+    /// Every match starts with `\b`, so none starts inside a word.
+    pub is_at_word_boundary: bool,
+    pub opening: LazyOpening,
 }
 
 impl Start {
@@ -118,7 +122,10 @@ impl Start {
             Some(&(index, Step::Greedy(run) | Step::Possessive(run))) if run.max == UNBOUNDED => Some(index),
             _ => None,
         };
+        let first = program.steps.iter().find(|step| !matches!(step, Step::SavePosition { .. }));
         Self {
+            is_at_word_boundary: matches!(first, Some(Step::WordBoundary { is_wanted: true, .. })),
+            opening: LazyOpening::default(),
             anchor: program.outlooks[0].anchor,
             prefix: steps.map_while(|(_, step)| if let Step::Unit(unit) = *step { Some(unit) } else { None }).collect(),
             leading_run: leading_run.filter(|_| program.references.is_empty()),
@@ -144,7 +151,10 @@ impl CompiledPattern {
                 let line_ends = FewUnits::new(LINE_ENDS.into_iter())?;
                 U::find_any(text.get(start - 1..)?, &line_ends).map(|index| start + index)
             }
-            _ => self.outlooks[0].next_in(text, start),
+            _ => match self.start.opening.get() {
+                Some(opening) => opening.next_in(text, start, &self.outlooks[0]),
+                None => self.outlooks[0].next_in(text, start),
+            },
         }
     }
 }

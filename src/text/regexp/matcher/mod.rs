@@ -72,6 +72,11 @@ impl<U: Unit> Matcher<'_, U> {
         loop {
             if !is_sticky {
                 start = program.next_start(self.text, start)?;
+                let is_word = |position| self.is_word(position, false);
+                if program.start.is_at_word_boundary && is_word(start.wrapping_sub(1)) && is_word(start) {
+                    start = (start..).find(|&position| !is_word(position))?;
+                    continue;
+                }
             }
             self.next_start = start + 1;
             if program.outlooks[0].filter.admits(self.text, start) && !self.splits_pair(start) {
@@ -85,6 +90,7 @@ impl<U: Unit> Matcher<'_, U> {
             if is_sticky || self.progress.has_given_up {
                 return None;
             }
+            program.start.opening.note_failed_try(program);
             start = self.next_start;
         }
     }
