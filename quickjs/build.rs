@@ -6,9 +6,12 @@ use std::process::Command;
 use std::{env, fs};
 
 /// In position-independent code GCC will not inline a function that another library could replace, and it merges the
-/// interpreter's jumps into one that the processor cannot predict.
-const GCC_FLAGS: [&str; 6] = [
+/// interpreter's jumps into one that the processor cannot predict. It would also join a value's halves in a vector, which
+/// makes a load wait for the two stores before it.
+const GCC_FLAGS: [&str; 8] = [
     "-fno-semantic-interposition",
+    "-fno-tree-slp-vectorize",
+    "--param=max-goto-duplication-insns=16",
     "-fno-crossjumping",
     "-fno-gcse",
     "--param=max-inline-insns-single=400",

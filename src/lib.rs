@@ -9,6 +9,7 @@ mod debug;
 mod engine;
 mod error;
 mod execute;
+mod fdlibm;
 mod guest;
 mod jit;
 mod limits;

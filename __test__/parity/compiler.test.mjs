@@ -16,7 +16,7 @@ describe('operators', () => {
   const binary = '+ - * / % ** & | ^ << >> >>> < <= > >= == != === !== && ??'.split(' ').map((sign) => `a ${sign} b`);
   const unary = ['-a', '+a', '~a', '!a', 'typeof a', '[a++, a]', '[--a, a]', 'a == null', 'a === undefined', 'a - 1'];
   const updates = ['{ let c = a; c += b; return c }', '{ let c = a; c++; return c }', '{ let c = a; c--; return c }'];
-  const math = ['floor', 'ceil', 'trunc', 'round', 'abs', 'sqrt'].map((name) => `Math.${name}(a)`);
+  const math = 'floor ceil trunc round abs sqrt asin acos atan exp log'.split(' ').map((name) => `Math.${name}(a)`);
   const withTwo = ['min', 'max', 'imul'].map((name) => `Math.${name}(a, b)`);
   // Node 20 rounds some powers another way.
   const all = [...binary, ...unary, ...updates, ...math, ...withTwo].map((body) => body.replace('a ** b', 'a ** 2'));
@@ -26,6 +26,33 @@ describe('operators', () => {
     }
   });
 });
+
+test('rounding keeps the last bit and the sign of a zero', () =>
+  expectSameWhenCompiled(
+    '(a) => Math.round(a)',
+    '() => [1.25, 0.49999999999999994, 0.5, 1.5, 2 ** 52 - 0.5, 2 ** 52 + 1, 2 ** 31 - 0.5, 5e-324, 0.2].flatMap((a) => [[a], [-a]])',
+  ));
+
+test('sines and cosines', () =>
+  expectSameWhenCompiled(
+    '(a) => [Math.sin(a), Math.cos(a)]',
+    "() => [0.5, 1, -0, 3.14159, -710, NaN, Infinity, '2'].map((a) => [a])",
+  ));
+
+test('strings that have been compared before are equal by their text alone', () =>
+  expectSameWhenCompiled(
+    `(() => {
+      const subject = (a, all) => { let bits = ''; for (const b of all) bits += +(a === b); return bits };
+      return Object.assign((all, use) => {
+        const compare = () => all.map((a) => subject(a, all));
+        return [compare(), all.forEach((text, index) => (all[index] = use(text))), compare()];
+      }, { subject });
+    })()`,
+    `(only) => [(text) => text, (text) => text + 'c', (text) => Symbol.for(text).description, (text) => (Symbol.for(text), text),
+      (text) => (Symbol(text), text), (text) => ({ [text]: 1 }, text), (text) => (new Set([text]), text),
+    ].map((use) => [only ? ['ab', 'ba'] : ['ab', ['a', 'b'].join(''), 'яab'.slice(1), 'ba', ['b', 'a'].join(''), 'яb', '12', String(12),
+      'abc', 'x'.repeat(64), 'x'.repeat(63) + 'y', ('я' + 'x'.repeat(64)).slice(1), 'x'.repeat(65), ''], use])`,
+  ));
 
 describe('elements', () => {
   const cases = (first) => `(only) => only ? [[${first}, 1, 7]] : [
@@ -118,10 +145,11 @@ describe('compiling changes nothing that a guest or the host can see', () => {
       `const get = () => { try { throw 1; } catch { for (let i = 0; i < 2; i++) if (i && next()) o.x; } };
       const o = new Proxy({}, { get }), down = () => o.x;`,
     ],
+    ['an inlined function', 'const same = (x) => x, both = (x) => same(x), down = () => both(1) && next() && down();'],
     ['large frames', `function down() { var ${names(80)}; if (next()) down(); }`],
   ])('the depth at which a recursion through %s overflows', async ([kind, definition], { skip }) => {
-    // The deepest ways to call leave no room for the large frames of the forced modes' register allocator.
-    if (isForced && /proxy|yield|toJSON/.test(kind)) skip();
+    // The deepest ways to call leave no room for the larger frames of the forced modes, or of the checked build.
+    if ((isForced || isHeapChecked) && /proxy|yield|toJSON/.test(kind)) skip();
     const { value } = await expectSameAsInterpreted(`
       let depth = 0, limit = 3;
       const next = () => depth++ < limit;

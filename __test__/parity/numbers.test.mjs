@@ -33,6 +33,13 @@ test.each([
   expect(await output(code)).toBe(2e5);
 });
 
+test('a whole number prints in every radix', () => {
+  const numbers = '0 -0 1 -1 35 36 255 2147483648 4294967295 4294967296'.split(' ');
+  const radixes = [1.9, 2, 2.5, 10.5, 16, 36, 36.9, 37, 'x'];
+  const cases = numbers.flatMap((number) => radixes.map((radix) => [number, radix]));
+  return expectSameAsV8(([number, radix]) => Number(number).toString(radix), cases);
+});
+
 test('a remainder is exact, and has the sign of the dividend', async () => {
   const sizes = '0 0.1 1 2.5 12 1000 86400000 4294967296 1700000000123.25 9007199254740991 1e300 5e-324 Infinity NaN';
   const numbers = sizes.split(' ').flatMap((size) => [size, `-${size}`]);

@@ -88,6 +88,32 @@ test('generated patterns match as in V8 after a search has backtracked too much'
   await expectSameAsV8(probe, cases);
 });
 
+test('generated patterns match as in V8 in a text where most tries fail', async () => {
+  const cases = times(400, (index) => {
+    const letters = index % 3 ? NARROW : WIDE;
+    const { source, flags } = generatedCase(index);
+    const start = random.pick(['[ab]', 'a.?', '\\b[ab]', '(?:a|bc)', '[a-c]{2}']);
+    const text = Array.from({ length: 12 }, () => random.pick(letters)).join('');
+    // The first alternative gives up after four units, again and again.
+    return [`xxxx%|${start}(?:${source})`, flags.replace(/[gy]/g, ''), `${'xxxx#'.repeat(250)}${text}`];
+  }).filter(([source]) => !/\(\?<[=!]/.test(source));
+  const probe = ([source, flags, text]) =>
+    [...text.matchAll(new RegExp(source, `g${flags}`))].map((match) => [match.index, ...match]);
+  await expectSameAsV8(probe, cases);
+});
+
+test('a pattern that starts at the edge of a word finds each', () => {
+  const word = () => random.list(4, () => random.pick([...'aks_1ſ\u212aя'])).join('');
+  const text = () => random.list(8, word).join(random.pick([' ', '-', '']));
+  const sources = String.raw`\b\w \b[ks]+ (\b)a \b\W \b. \ba|k (?:\bs)?k \b$`.split(' ');
+  const probe = ([source, flags, subject]) =>
+    [...subject.matchAll(new RegExp(source, flags))].map(({ index }) => index);
+  return expectSameAsV8(
+    probe,
+    times(1000, () => [random.pick(sources), random.pick(['g', 'gi', 'giu']), text()]),
+  );
+});
+
 test('long lists of words match as in V8', async () => {
   const generated = () => {
     const flags = random.pick(['g', 'gi', 'gmu', 'giu']);
@@ -165,6 +191,14 @@ test('the i flag folds letters as V8 does', async () => {
   );
   const text = JSON.stringify(letters.map((letter) => letter + letter.toUpperCase()).join(' '));
   await expectSameAsV8(`([source, flags]) => ${text}.match(new RegExp(source, flags))`, cases);
+});
+
+test('a getter of the prototype that is replaced after much use is obeyed', async () => {
+  const code = `const mark = () => 'a1b2'.replace(/\\d/g, '-');
+    const before = Array.from({ length: 100 }, mark).pop();
+    Object.defineProperty(RegExp.prototype, 'flags', { get: () => '' });
+    return [before, mark()]`;
+  expect(await output(code)).toEqual(['a-b-', 'a-b2']);
 });
 
 test('a changed expression, prototype or subclass is obeyed', async () => {

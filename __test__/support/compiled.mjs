@@ -2,12 +2,12 @@
 // the others. With CODE_NODE_FORCE_JIT set, it is compiled at once, and again for each case that it did not expect.
 import { runInNewContext } from 'node:vm';
 import { expect } from 'vitest';
-import { eventually } from './probe.mjs';
+import { eventually, isForced } from './probe.mjs';
 import { api, executeCodeNode } from './api.mjs';
 
 /** Runs in both engines. `cases` gives the lists of arguments anew for each pass. `probe.subject` is the function that
  * must have been compiled, if that is not the probe. */
-function exercise(probe, cases, warmUps) {
+function exercise(probe, cases, warmUps, mustInline) {
   const show = (value) =>
     Object.is(value, -0)
       ? '-0'
@@ -24,13 +24,17 @@ function exercise(probe, cases, warmUps) {
     }
   };
   for (let turn = 0; turn < warmUps; turn++) attempt(cases(1)[0]);
-  const isCompiled = globalThis.$compiler?.isCompiled(probe.subject ?? probe);
+  const subject = probe.subject ?? probe;
+  const isCompiled =
+    globalThis.$compiler?.isCompiled(subject) &&
+    (!mustInline || 'inlined' in JSON.parse(globalThis.$compiler(subject)));
   // A guard that fails first deoptimizes, and in a later pass leads to a fallback in new code.
   return { isCompiled, results: [0, 1, 2].flatMap(() => cases().map(attempt)) };
 }
 
-export async function expectSameWhenCompiled(probe, cases) {
-  const code = `function run() { return (${exercise})(${probe}, ${cases}, 2000); }`;
+export async function expectSameWhenCompiled(probe, cases, { inlines = false } = {}) {
+  // A forced mode compiles a function before its callees have been watched.
+  const code = `function run() { return (${exercise})(${probe}, ${cases}, 2000, ${inlines && !isForced}); }`;
   const wanted = JSON.parse(runInNewContext(`${code}; JSON.stringify(run().results)`));
   let compiledRounds = 0;
   await eventually('the probe ran compiled', async () => {

@@ -13,6 +13,12 @@ typedef struct JSProperty JSProperty;
 typedef struct JSShape JSShape;
 typedef struct JSString JSString;
 
+#ifdef __GNUC__
+#define force_inline inline __attribute__((always_inline))
+#else
+#define force_inline inline
+#endif
+
 /* Added to a count of references, which then never reaches zero. An audit does not take that for a leak. */
 #define JS_NEVER_FREED (1 << 30)
 
@@ -66,6 +72,7 @@ static inline JSValue engine_array_copying(JSContext *ctx, uint32_t count, const
 
 /* objects/freeing.c */
 static inline bool engine_free_ordinary(JSRuntime *rt, JSObject *p);
+static void engine_free_value(JSRuntime *rt, JSValue value);
 
 /* objects/ordinary.c */
 static inline void engine_note_key(JSContext *ctx, JSShape *shape, JSAtom atom);
@@ -90,6 +97,9 @@ static inline void engine_free_holey(JSRuntime *rt, JSObject *array);
 static const JSClassExoticMethods engine_holey_methods;
 
 /* objects/access.c */
+static force_inline JSObject *engine_first_to_ask(JSContext *ctx, JSValueConst value, JSAtom atom);
+static force_inline bool engine_passes_name_on(JSObject *p, JSAtom atom);
+static force_inline JSValue engine_atom_value(JSContext *ctx, JSAtom atom);
 static inline int JS_TryGetPropertyInt64(JSContext *ctx, JSValueConst object, int64_t index, JSValue *element);
 static inline JSValue engine_get_index(JSContext *ctx, JSValueConst object, int64_t index);
 static inline bool engine_get_by_integer(JSContext *ctx, JSValueConst holder, JSValueConst key, JSValue *value);

@@ -48,5 +48,5 @@ pub use runtime::{
 };
 pub use script::{Bytecode, Script};
 pub use string::{JsString, other_case};
-pub use untouched::{BuiltInRange, capture_built_ins};
+pub use untouched::{capture_built_ins, is_exec_untouched, is_regexp_untouched};
 pub use value::{ErrorType, Js, Thrown, Type, Value, throw};

@@ -38,6 +38,11 @@ fn with_cache<T>(action: impl FnOnce(&mut Cache) -> T) -> T {
     action(CACHE.lock().get_or_insert_with(|| Cache { one_offs: empty(), reused: empty() }))
 }
 
+/// The function with this key, if it is kept. Two functions can be made to have the same one. For use outside.
+pub fn find(key: u64) -> Option<Arc<Function>> {
+    with_cache(|cache| cache.one_offs.peek(&key).or_else(|| cache.reused.peek(&key)).cloned())
+}
+
 /// The most that all functions may hold, under this memory budget.
 pub fn room(budget: usize) -> usize {
     MAX_KEPT_BYTES.min(budget / BUDGET_PARTS)
@@ -163,7 +168,7 @@ fn find_or_add(hash: u64, bytecode: &FunctionBytecode, budget: usize) -> Option<
         }
         None => Age::new(now),
     };
-    let function = Function::new(bytecode, Weight::new(budget, is_reused), age)?;
+    let function = Function::new(hash, bytecode, Weight::new(budget, is_reused), age)?;
     with_cache(|cache| if is_reused { &mut cache.reused } else { &mut cache.one_offs }.put(hash, function.clone()));
     Some(function)
 }

@@ -8,7 +8,7 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 
 use super::JitMode;
-use super::bytecode::Constant;
+use super::bytecode::{Constant, FunctionBytecode};
 use super::events::{self, Refusal};
 use super::feedback::Seen;
 use super::limits::MAX_OPERATIONS;
@@ -43,6 +43,15 @@ pub enum Site {
     Key,
     /// Comes to hold the shape of an object literal. The sites of its keys follow it.
     Literal,
+    /// Comes to hold the id of a function that is inlined, whose bytecode has this index in the plan.
+    Callee(usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct PlannedSite {
+    pub site: Site,
+    /// For a site of an inlined function, the index of that one's [`Site::Callee`]. It is filled in with that.
+    pub callee: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +87,8 @@ pub struct Exit {
 pub struct Plan {
     #[expect(clippy::vec_box, reason = "the code holds each one's address")]
     pub exits: Vec<Box<Exit>>,
-    pub sites: Vec<Site>,
+    pub sites: Vec<PlannedSite>,
+    pub callees: Vec<FunctionBytecode>,
 }
 
 pub struct Code {
@@ -132,7 +142,7 @@ impl Code {
             context.clear();
             *SPARE.lock() = Some(context);
         }
-        Ok(Self { memory, plan, feedback: source.feedback.to_vec() })
+        Ok(Self { memory, plan, feedback: source.knowledge.feedback.clone() })
     }
 
     pub fn address(&self) -> *const u8 {
@@ -142,6 +152,7 @@ impl Code {
     /// About what it takes in memory.
     pub fn bytes(&self) -> usize {
         let tables = self.plan.exits.len() * 2 * size_of::<Exit>() + size_of_val(self.plan.sites.as_slice());
-        self.memory.bytes() + tables + size_of_val(self.feedback.as_slice())
+        let callees: usize = self.plan.callees.iter().map(|callee| size_of_val(callee) + 2 * callee.code.len()).sum();
+        self.memory.bytes() + tables + callees + size_of_val(self.feedback.as_slice())
     }
 }

@@ -32,6 +32,8 @@ pub enum Refusal {
 #[derive(Clone, Copy)]
 pub enum Event {
     Compiled(Entry),
+    /// That code has other functions inlined.
+    Inlined,
     Refused(Refusal),
     /// A run has taken the code up.
     Linked(Entry),
@@ -49,6 +51,7 @@ impl Event {
     fn name(self) -> String {
         match self {
             Self::Compiled(entry) => format!("compiled {entry:?}"),
+            Self::Inlined => "inlined".to_owned(),
             Self::Refused(refusal) => format!("refused {refusal:?}"),
             Self::Linked(entry) => format!("linked {entry:?}"),
             Self::Exited(reason, _) => format!("exited {reason:?}"),
@@ -96,7 +99,7 @@ pub fn dump_ir(label: &str, ir: &(impl Display + Sync)) {
 /// `perf` looks for the names in this very file. For use outside.
 pub fn name_for_perf(label: &str, entry: Entry, code: &Executable) {
     if debug::switches().perf {
-        let line = format!("{:x} {:x} {label} {entry:?}\n", code.address().addr(), code.bytes());
+        let line = format!("{:x} {:x} {label} {entry:?}\n", code.address().addr(), code.extent());
         let map =
             std::fs::File::options().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
         if let Err(error) = map.and_then(|mut map| map.write_all(line.as_bytes())) {

@@ -10,23 +10,31 @@ use super::types::Types;
 /// Operands are counted from the top of the stack.
 pub const WATCHED_OPERANDS: usize = 3;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Hash)]
 pub struct Seen {
     /// For an instruction that updates a local, the last is that local.
     pub operands: [Types; WATCHED_OPERANDS],
     pub result: Types,
     /// A bit for each kind that occurred: where a property was found, an indexed object's class, or a callee.
     pub kinds: u64,
+    /// The key of the one function that was called here, or one of the two below.
+    pub callee: u64,
     pub is_reached: bool,
     /// Something happened here that the instruction's fast path does not cover.
     pub is_irregular: bool,
 }
+
+pub const NO_CALLEE: u64 = 0;
+/// There were several, or one that cannot be inlined.
+pub const ANY_CALLEE: u64 = u64::MAX;
 
 /// The kinds of a property. One that is not the object's own is inherited or missing, and a store adds it.
 pub const OWN: u32 = c::JIT_OWN as u32;
 pub const NOT_OWN: u32 = c::JIT_NOT_OWN as u32;
 pub const OWN_ACCESSOR: u32 = c::JIT_OWN_ACCESSOR as u32;
 pub const INHERITED_ACCESSOR: u32 = c::JIT_INHERITED_ACCESSOR as u32;
+/// Both kinds of accessor, as bits.
+pub const ACCESSORS: u64 = 1 << OWN_ACCESSOR | 1 << INHERITED_ACCESSOR;
 pub const TYPED_LENGTH: u32 = 8;
 pub const ARRAY_LENGTH: u32 = 9;
 /// The kinds of a `for…of` or of destructuring.
@@ -72,6 +80,7 @@ pub struct Feedback {
     operands: [AtomicU32; WATCHED_OPERANDS],
     result: AtomicU32,
     kinds: AtomicU64,
+    callee: AtomicU64,
     flags: AtomicU32,
 }
 
@@ -84,8 +93,11 @@ fn add_bits(bits: &AtomicU32, more: u32) {
 
 impl Feedback {
     /// Called last, so that the compiler's thread never finds an instruction that was reached without its operands.
-    pub fn reach(&self) {
+    /// Tells whether it is the first time.
+    pub fn reach(&self) -> bool {
+        let is_first = self.flags.load(Relaxed) & REACHED == 0;
         add_bits(&self.flags, REACHED);
+        is_first
     }
 
     pub fn add_irregularity(&self) {
@@ -106,12 +118,22 @@ impl Feedback {
         }
     }
 
+    /// `key` is asked for only if the answer matters.
+    pub fn add_callee(&self, key: impl FnOnce() -> u64) {
+        let known = self.callee.load(Relaxed);
+        if known != ANY_CALLEE {
+            let key = key();
+            self.callee.store(if known == NO_CALLEE || known == key { key } else { ANY_CALLEE }, Relaxed);
+        }
+    }
+
     pub fn seen(&self) -> Seen {
         let flags = self.flags.load(Acquire);
         Seen {
             operands: self.operands.each_ref().map(|types| Types(types.load(Relaxed))),
             result: Types(self.result.load(Relaxed)),
             kinds: self.kinds.load(Relaxed),
+            callee: self.callee.load(Relaxed),
             is_reached: flags & REACHED != 0,
             is_irregular: flags & IRREGULAR != 0,
         }

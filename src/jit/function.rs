@@ -11,6 +11,7 @@ use super::cache::Weight;
 use super::code::{Code, Entry};
 use super::events::{self, Event, Refusal};
 use super::feedback::{Feedback, Seen};
+use super::inlining::Knowledge;
 use super::translate::{FrameTypes, Source};
 use super::types::Types;
 use crate::slot::{Guarded, Shared};
@@ -19,6 +20,8 @@ use crate::slot::{Guarded, Shared};
 const MAX_VERSIONS: usize = 16;
 
 pub struct Function {
+    /// A hash of the bytecode, by which the cache finds it.
+    pub key: u64,
     pub bytecode: FunctionBytecode,
     /// Made when the function turns hot. `None` if it cannot be compiled.
     profile: Shared<Option<Profile>>,
@@ -45,6 +48,8 @@ pub struct Tier {
     pub heat: AtomicUsize,
     /// How many calls or turns have been watched or deoptimized since the last code was made.
     pub samples: AtomicU32,
+    /// How many there had been when the last instruction was reached that had never run.
+    pub samples_at_discovery: AtomicU32,
     /// It is waiting for the compiler, or will never be compiled again.
     pub is_closed: AtomicBool,
     /// Earlier versions stay, since a run may still be in one.
@@ -82,10 +87,11 @@ impl Profile {
 
 impl Function {
     /// `None` if there is no room for it.
-    pub fn new(bytecode: &FunctionBytecode, weight: Weight, age: Age) -> Option<Arc<Self>> {
+    pub fn new(key: u64, bytecode: &FunctionBytecode, weight: Weight, age: Age) -> Option<Arc<Self>> {
         let tables = size_of_val(bytecode.constants.as_slice()) + bytecode.local_count();
         weight.add(2 * size_of::<Self>() + bytecode.code.len() + tables).ok().map(|()| {
             Arc::new_cyclic(|this| Self {
+                key,
                 bytecode: bytecode.clone(),
                 profile: Shared::new(),
                 tiers: Default::default(),
@@ -113,6 +119,12 @@ impl Function {
             Ok(Profile { instructions, feedback, osr_frames: Guarded::default() })
         };
         self.profile.get_or_make_outside(|| make().map_err(|refusal| self.refuse(refusal)).ok()).as_ref()
+    }
+
+    pub fn note_discovery(&self) {
+        for tier in &self.tiers {
+            tier.samples_at_discovery.store(tier.samples.load(Ordering::Relaxed), Ordering::Relaxed);
+        }
     }
 
     pub fn has_watched_start(&self) -> bool {
@@ -147,10 +159,11 @@ impl Function {
         let profile = self.profile()?;
         if let Some(latest) = tier.latest() {
             // If a guard failed and the feedback has not changed, new code would have the same guard, and fail again. So
-            // that instruction gets a fallback.
+            // that instruction gets a fallback, and is not inlined.
+            let known = Knowledge::of(profile).feedback;
             for exit in latest.plan.exits.iter().filter(|exit| exit.has_deoptimized.load(Ordering::Relaxed)) {
                 let feedback = &profile.feedback[exit.instruction];
-                if feedback.seen() == latest.feedback[exit.instruction] {
+                if known[exit.instruction] == latest.feedback[exit.instruction] {
                     feedback.reach();
                     feedback.add_irregularity();
                 }
@@ -158,10 +171,11 @@ impl Function {
         }
         let version = tier.version_count();
         let is_last = version == MAX_VERSIONS - 1;
+        let knowledge = Knowledge::of(profile);
         let source = Source {
             bytecode: &self.bytecode,
             instructions: &profile.instructions,
-            feedback: &profile.feedback.iter().map(Feedback::seen).collect::<Vec<_>>(),
+            knowledge: &knowledge,
             entry,
             is_exhaustive: is_last || mode == JitMode::Exhaustive,
             is_leaf: entry == Entry::Call,
@@ -170,9 +184,12 @@ impl Function {
         let code =
             Code::compile(source, osr_frames, mode).and_then(|code| self.weight.add(code.bytes()).map(|()| code));
         let code = code.map_err(|refusal| self.refuse(refusal)).ok()?;
-        let polymorphism = version + source.feedback.iter().map(Seen::polymorphism).sum::<usize>();
+        let polymorphism = version + knowledge.feedback.iter().map(Seen::polymorphism).sum::<usize>();
         self.age.lock().note_code(polymorphism, Instant::now());
         self.report(Event::Compiled(entry));
+        if !code.plan.callees.is_empty() {
+            self.report(Event::Inlined);
+        }
         tier.versions[version].get_or_init(|| Box::new(code));
         tier.samples.store(0, Ordering::Relaxed);
         tier.version_count.store(version + 1, Ordering::Release);

@@ -14,6 +14,13 @@ pub enum Intrinsic {
     Max,
     Pow,
     Imul,
+    Sin,
+    Cos,
+    Asin,
+    Acos,
+    Atan,
+    Exp,
+    Log,
     CharCodeAt,
     CharAt,
     Push,
@@ -24,7 +31,7 @@ pub enum Intrinsic {
 
 impl Intrinsic {
     /// Each with its number among the engine's originals.
-    pub const ALL: [(Self, i32); 15] = [
+    pub const ALL: [(Self, i32); 22] = [
         (Self::Floor, c::ORIGINAL_MATH_FLOOR),
         (Self::Ceil, c::ORIGINAL_MATH_CEIL),
         (Self::Trunc, c::ORIGINAL_MATH_TRUNC),
@@ -35,6 +42,13 @@ impl Intrinsic {
         (Self::Max, c::ORIGINAL_MATH_MAX),
         (Self::Pow, c::ORIGINAL_MATH_POW),
         (Self::Imul, c::ORIGINAL_MATH_IMUL),
+        (Self::Sin, c::ORIGINAL_MATH_SIN),
+        (Self::Cos, c::ORIGINAL_MATH_COS),
+        (Self::Asin, c::ORIGINAL_MATH_ASIN),
+        (Self::Acos, c::ORIGINAL_MATH_ACOS),
+        (Self::Atan, c::ORIGINAL_MATH_ATAN),
+        (Self::Exp, c::ORIGINAL_MATH_EXP),
+        (Self::Log, c::ORIGINAL_MATH_LOG),
         (Self::CharCodeAt, c::ORIGINAL_CHAR_CODE_AT),
         (Self::CharAt, c::ORIGINAL_CHAR_AT),
         (Self::Push, c::ORIGINAL_ARRAY_PUSH),

@@ -15,6 +15,13 @@ pub const MAX_OPERATIONS: usize = 100_000;
 pub const MAX_PENDING_WORK: usize = 400_000;
 /// Instructions that are searched for the keys of an object literal. Later keys are added one by one.
 pub const MAX_LITERAL: usize = 1_000;
+/// A function that is inlined has at most this much bytecode, and may lie this deep in others.
+pub const MAX_INLINED_BYTECODE: usize = 200;
+pub const MAX_INLINING_DEPTH: usize = 3;
+/// All that is inlined in one function, in bytes of bytecode.
+pub const MAX_INLINED_TOTAL: usize = 1_200;
+/// Calls that are examined for that, in the function and in its callees.
+pub const MAX_EXAMINED_CALLEES: usize = 500;
 /// Callers of one `finally` block that its code returns to. The interpreter returns to the others.
 pub const MAX_FINALLY_CALLERS: usize = 16;
 

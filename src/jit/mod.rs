@@ -6,7 +6,7 @@
 //! | `function`, `feedback`, `age`, `cache` | shared | what is kept of a function from run to run |
 //! | `queue`, `code` | the compiler's thread | taking turns, and making executable memory |
 //! | `events` | anywhere | telling a developer what the compiler did, and why |
-//! | `bytecode`, `translate` | the compiler's thread | from a copy of the bytecode to Cranelift's IR |
+//! | `bytecode`, `inlining`, `translate` | the compiler's thread | from a copy of the bytecode to Cranelift's IR |
 
 mod age;
 mod bytecode;
@@ -15,6 +15,7 @@ mod code;
 mod events;
 mod feedback;
 mod function;
+mod inlining;
 mod intrinsic;
 mod limits;
 mod queue;

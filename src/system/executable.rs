@@ -1,13 +1,18 @@
 //! Memory for machine code. It is writable, and then executable, but never both.
 
 use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::instruction_cache::flush_instruction_cache;
 use super::{commit, release, reserve};
 
+const CACHE_LINE: usize = 64;
+
 pub struct Executable {
     start: *mut u8,
     len: usize,
+    /// Of the code, in its first page.
+    offset: usize,
 }
 
 // SAFETY: the pages belong to no thread, and nothing writes to them once they are made.
@@ -18,19 +23,28 @@ unsafe impl Sync for Executable {}
 impl Executable {
     pub fn new(code: &[u8]) -> io::Result<Self> {
         let len = code.len().next_multiple_of(page_size());
-        let memory = Self { start: reserve(len)?, len };
+        // Functions that all began a page would compete for the same few sets of the processor's caches.
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        let places = (len - code.len()) / CACHE_LINE + 1;
+        let offset = MADE.fetch_add(11, Ordering::Relaxed) % places * CACHE_LINE;
+        let memory = Self { start: reserve(len)?, len, offset };
         // SAFETY: the range is the reservation just made, which has room for the code.
         unsafe {
             commit(memory.start, len)?;
-            memory.start.copy_from_nonoverlapping(code.as_ptr(), code.len());
+            memory.start.add(offset).copy_from_nonoverlapping(code.as_ptr(), code.len());
             make_executable(memory.start, len)?;
-            flush_instruction_cache(std::slice::from_raw_parts(memory.start, code.len()));
+            flush_instruction_cache(std::slice::from_raw_parts(memory.address(), code.len()));
         }
         Ok(memory)
     }
 
     pub fn address(&self) -> *const u8 {
-        self.start
+        self.start.wrapping_add(self.offset)
+    }
+
+    /// From the code's address to the end of its last page.
+    pub fn extent(&self) -> usize {
+        self.len - self.offset
     }
 
     /// What it takes, in whole pages.

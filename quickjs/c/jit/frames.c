@@ -14,7 +14,19 @@ static inline int32_t jit_call_bytes(const JSFunctionBytecode *b)
     return JIT_CALL_OVERHEAD + (b->arg_count + b->var_count + b->stack_size) * sizeof(JSValue);
 }
 
-static inline bool jit_is_compiled(JSValueConst function)
+/* The most that `call_native` makes up, for a built-in that declares more than it was given. */
+#define PADDED_ARGUMENTS 2
+
+/* Counts a poll, unless that one is due. A built-in can allocate any amount, and cycles are collected only at a poll. */
+static force_inline bool polls_idly(JSContext *ctx)
+{
+    if (unlikely(ctx->interrupt_counter <= 1))
+        return false;
+    ctx->interrupt_counter--;
+    return true;
+}
+
+static force_inline bool jit_is_compiled(JSValueConst function)
 {
     if (JS_VALUE_GET_TAG(function) != JS_TAG_OBJECT)
         return false;
@@ -22,7 +34,7 @@ static inline bool jit_is_compiled(JSValueConst function)
     return p->class_id == JS_CLASS_BYTECODE_FUNCTION && p->u.func.function_bytecode->jit.entries[JIT_CALL];
 }
 
-static inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
+static force_inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
                                 int argc, JSValueConst *argv)
 {
     JitCall call;
@@ -36,25 +48,27 @@ static inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSValueCo
     return call.result;
 }
 
-/* js_call_c_function, for the built-ins that take their arguments in the ordinary way. */
-static inline JSValue call_native(JSContext *ctx, JSValueConst function, JSValueConst this_value, int argc,
-                                        JSValueConst *argv, int flags)
+/* Whether the function is a built-in that takes its arguments in the ordinary way, and that may be called at once. */
+static force_inline bool is_ordinary_native(JSContext *ctx, JSObject *p)
+{
+    return p->class_id == JS_CLASS_C_FUNCTION && p->u.cfunc.length <= PADDED_ARGUMENTS &&
+           (p->u.cfunc.cproto == JS_CFUNC_generic || p->u.cfunc.cproto == JS_CFUNC_generic_magic) &&
+           !js_check_stack_overflow(ctx->rt, 0) && polls_idly(ctx);
+}
+
+/* js_call_c_function, for such a built-in. */
+static force_inline JSValue call_native(JSContext *ctx, JSObject *p, JSValueConst this_value, int argc, JSValueConst *argv)
 {
     JSRuntime *rt = ctx->rt;
-    JSObject *p = JS_VALUE_GET_OBJ(function);
-    JSValue padded[2];
-    bool is_ordinary = p->u.cfunc.cproto == JS_CFUNC_generic || p->u.cfunc.cproto == JS_CFUNC_generic_magic;
-    bool needs_padding = argc < p->u.cfunc.length;
-    if (unlikely(!is_ordinary || (needs_padding && p->u.cfunc.length > countof(padded)) || js_check_stack_overflow(rt, 0)))
-        return js_call_c_function(ctx, function, this_value, argc, argv, flags);
-    if (needs_padding) {
+    JSValue padded[PADDED_ARGUMENTS];
+    if (argc < p->u.cfunc.length) {
         padded[0] = argc > 0 ? argv[0] : JS_UNDEFINED;
         padded[1] = JS_UNDEFINED;
         argv = padded;
     }
     JSStackFrame frame;
     frame.prev_frame = rt->current_stack_frame;
-    frame.cur_func = function;
+    frame.cur_func = JS_MKPTR(JS_TAG_OBJECT, p);
     frame.is_strict_mode = frame.is_constructor = false;
     rt->current_stack_frame = &frame;
     JSValue result = p->u.cfunc.cproto == JS_CFUNC_generic
@@ -64,17 +78,26 @@ static inline JSValue call_native(JSContext *ctx, JSValueConst function, JSValue
     return result;
 }
 
-/* JS_CallInternal, without its large frame if the function is compiled or native. */
-static inline JSValue call_directly(JSContext *ctx, JSValueConst function, JSValueConst this_value,
-                                    JSValueConst new_target, int argc, JSValueConst *argv, int flags)
+static no_inline JSValue call_by_class(JSContext *ctx, JSValueConst function, JSValueConst this_value, int argc,
+                                       JSValueConst *argv, int flags)
 {
-    if (jit_is_compiled(function) && !js_poll_interrupts(ctx))
-        return jit_enter(ctx, function, this_value, new_target, argc, argv);
-    if (object_of_class(function, JS_CLASS_C_FUNCTION) && !js_poll_interrupts(ctx))
-        return call_native(ctx, function, this_value, argc, argv, flags);
-    JSClassCall *native = JS_IsObject(function) ? ctx->rt->class_array[JS_VALUE_GET_OBJ(function)->class_id].call : NULL;
+    JSObject *p = JS_VALUE_GET_OBJ(function);
+    if (is_ordinary_native(ctx, p))
+        return call_native(ctx, p, this_value, argc, argv);
+    JSClassCall *native = ctx->rt->class_array[p->class_id].call;
     if (native && !js_poll_interrupts(ctx))
         return native(ctx, function, this_value, argc, argv, flags);
+    return JS_CallInternal(ctx, function, this_value, JS_UNDEFINED, argc, argv, flags);
+}
+
+/* JS_CallInternal, without its large frame if the function is compiled or native. */
+static force_inline JSValue call_directly(JSContext *ctx, JSValueConst function, JSValueConst this_value,
+                                          JSValueConst new_target, int argc, JSValueConst *argv, int flags)
+{
+    if (jit_is_compiled(function) && polls_idly(ctx))
+        return jit_enter(ctx, function, this_value, new_target, argc, argv);
+    if (JS_IsObject(function) && JS_VALUE_GET_OBJ(function)->class_id != JS_CLASS_BYTECODE_FUNCTION)
+        return call_by_class(ctx, function, this_value, argc, argv, flags);
     return JS_CallInternal(ctx, function, this_value, new_target, argc, argv, flags);
 }
 
@@ -92,7 +115,7 @@ static inline uint64_t checksum_of(const JSValue *values, int count)
 
 /* Upstream's JS_Call copies the arguments, so its callers may pass values that the call itself frees. Compiled code only
    borrows them. The checked build holds every call to that stricter rule, whatever the callee is. */
-static inline JSValue jit_call(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
+static force_inline JSValue jit_call(JSContext *ctx, JSValueConst function, JSValueConst this_value, JSValueConst new_target,
                                int argc, JSValueConst *argv, int flags)
 {
 #ifndef NDEBUG
@@ -201,17 +224,18 @@ void jit_hand_over(JSContext *ctx, JitCall *call, JSValue *first_owned)
     call->result = jit_interpret(ctx, call);
 }
 
+static no_inline void jit_call_any(JSContext *ctx, JitCall *call)
+{
+    call->result = JS_Call(ctx, JS_MKPTR(JS_TAG_OBJECT, call->function), *call->this_value, call->argc, call->argv);
+}
+
 /* Calls an object that is not a compiled function. */
 void jit_call_other(JSContext *ctx, JitCall *call)
 {
-    JSValue function = JS_MKPTR(JS_TAG_OBJECT, call->function);
-    if (call->function->class_id == JS_CLASS_C_FUNCTION) {
-        /* As the interpreter does. A built-in can allocate any amount, and cycles are collected only at a poll. */
-        js_poll_interrupts(ctx);
-        call->result = call_native(ctx, function, *call->this_value, call->argc, call->argv, 0);
-    } else {
-        call->result = JS_Call(ctx, function, *call->this_value, call->argc, call->argv);
-    }
+    if (likely(is_ordinary_native(ctx, call->function)))
+        call->result = call_native(ctx, call->function, *call->this_value, call->argc, call->argv);
+    else
+        jit_call_any(ctx, call);
 }
 
 void jit_construct(JSContext *ctx, JitCall *call)

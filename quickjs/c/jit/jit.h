@@ -56,6 +56,7 @@ typedef struct JitFunction {
     JitSite *sites[2];
     int32_t heat[2]; /* counts up to the threshold, where a hook is called */
     void *link;      /* the hooks' own */
+    uint64_t id;     /* given out when it is first inlined, and never twice */
 } JitFunction;
 
 struct JSFunctionBytecode;

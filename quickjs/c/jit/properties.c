@@ -179,6 +179,14 @@ JitPropertyKind jit_property_kind(JSContext *ctx, JSValueConst value, JSAtom ato
     return JIT_UNUSUAL;
 }
 
+/* NULL unless reading the property would call a getter. */
+JSObject *jit_getter_of(JSContext *ctx, JSValueConst value, JSAtom atom)
+{
+    JSObject *p = object_or_null(value);
+    JSProperty *accessor = p ? (JSProperty *)jit_find_property(ctx, &(JitSite){ .atom = atom }, p, JIT_ACCESSOR) : NULL;
+    return accessor ? accessor->u.getset.getter : NULL;
+}
+
 bool jit_has_plain_global(JSContext *ctx, JSAtom atom)
 {
     return jit_find_global(ctx, &(JitSite){ .atom = atom }, JIT_READ) != NULL;

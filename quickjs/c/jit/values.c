@@ -9,7 +9,7 @@ static inline JSValue jit_value(int64_t tag, uint64_t payload)
 /* For a value whose count has just reached zero. */
 void jit_free(JSContext *ctx, int64_t tag, uint64_t payload)
 {
-    js_free_value_rt(ctx->rt, jit_value(tag, payload));
+    engine_free_value(ctx->rt, jit_value(tag, payload));
 }
 
 void jit_release_all(JSContext *ctx, JSValue *values, int64_t count)
@@ -33,9 +33,28 @@ int64_t jit_strictly_equal(JSContext *ctx, int64_t left_tag, uint64_t left, int6
     return js_strict_eq2(ctx, jit_value(left_tag, left), jit_value(right_tag, right), JS_EQ_STRICT);
 }
 
-int64_t jit_strings_equal(JSString *left, JSString *right)
+/* Up to this length, hashing a string once costs about as much as a few comparisons. */
+#define JIT_HASHED_LENGTH_MAX 64
+
+/* A search compares the same strings again and again. Once both have a hash, compiled code tells them apart by itself. */
+int64_t jit_strings_equal(JSContext *ctx, JSString *left, JSString *right)
 {
-    return js_string_eq(left, right);
+    if (js_string_eq(left, right))
+        return true;
+    if (left->len <= JIT_HASHED_LENGTH_MAX) {
+        js_string_hash(ctx->rt, left);
+        js_string_hash(ctx->rt, right);
+    }
+    return false;
+}
+
+/* How many elements or characters compiled code can read in place, or -1 if the value is of no such kind. */
+int64_t jit_element_count(JSValueConst value)
+{
+    if (JS_IsString(value))
+        return JS_VALUE_GET_STRING(value)->len;
+    JSObject *p = object_or_null(value);
+    return p && (p->class_id == JS_CLASS_ARRAY || is_typed_array(p->class_id)) ? (int64_t)p->u.array.count : -1;
 }
 
 int64_t jit_compare_strings(JSString *left, JSString *right)
@@ -70,11 +89,6 @@ int64_t jit_to_int32(JSContext *ctx, double number)
 double jit_power(double base, double exponent)
 {
     return js_math_pow(base, exponent);
-}
-
-double jit_round(double number)
-{
-    return js_math_round(number);
 }
 
 double jit_remainder(double dividend, double divisor)

@@ -6,6 +6,28 @@ static inline int JS_ToBoolFree(JSContext *ctx, JSValue value)
     return likely(JS_VALUE_GET_TAG(value) == JS_TAG_BOOL) ? JS_VALUE_GET_INT(value) : js_to_bool_slow(ctx, value);
 }
 
+/* Where the search for a property begins, or NULL if the engine must say. */
+static force_inline JSObject *engine_first_to_ask(JSContext *ctx, JSValueConst value, JSAtom atom)
+{
+    if (likely(JS_IsObject(value)))
+        return JS_VALUE_GET_OBJ(value);
+    bool is_inherited = JS_VALUE_GET_TAG(value) == JS_TAG_STRING && atom != JS_ATOM_length && !__JS_AtomIsTaggedInt(atom);
+    return is_inherited ? JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_STRING]) : NULL;
+}
+
+/* Whether an exotic object whose shape lacks the key leaves it to its prototype. */
+static force_inline bool engine_passes_name_on(JSObject *p, JSAtom atom)
+{
+    return p->class_id == JS_CLASS_ARRAY && p->fast_array && !__JS_AtomIsTaggedInt(atom);
+}
+
+static force_inline JSValue engine_atom_value(JSContext *ctx, JSAtom atom)
+{
+    if (unlikely(__JS_AtomIsTaggedInt(atom) || ctx->rt->atom_array[atom]->atom_type != JS_ATOM_TYPE_STRING))
+        return JS_AtomToValue(ctx, atom);
+    return js_dup(JS_MKPTR(JS_TAG_STRING, ctx->rt->atom_array[atom]));
+}
+
 /* After a sort, neighbours in an array lie anywhere in memory. A loop has them fetched this many turns early. */
 #define LOOK_AHEAD 8
 

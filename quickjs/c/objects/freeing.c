@@ -19,3 +19,14 @@ static inline bool engine_free_ordinary(JSRuntime *rt, JSObject *p)
     js_arena_free(rt, p);
     return true;
 }
+
+/* For a value whose count has just reached zero. Most are strings that hold nothing else. */
+static no_inline void engine_free_value(JSRuntime *rt, JSValue value)
+{
+    JSString *string = JS_VALUE_GET_PTR(value);
+    if (JS_VALUE_GET_TAG(value) == JS_TAG_STRING && string->atom_type == 0 && string->kind == JS_STRING_KIND_NORMAL &&
+        string->hash_next != JS_STRING_HAS_ATTACHMENT)
+        js_arena_free(rt, string);
+    else
+        js_free_value_rt(rt, value);
+}

@@ -6,11 +6,16 @@
 /* The index of a record that has ended or thrown, and is not to be closed. It is past any length. */
 #define INDEX_DONE (-1)
 
+bool engine_is_array_iterator_untouched(JSContext *ctx)
+{
+    return is_untouched(ctx, ORIGINAL_ARRAY_ITERATOR) && is_untouched(ctx, ORIGINAL_ARRAY_ITERATOR_NEXT);
+}
+
 /* Whether the object's iterator would be the original one of an array. */
 bool engine_iterates_by_index(JSContext *ctx, JSObject *p)
 {
     return p->class_id == JS_CLASS_ARRAY && p->shape->proto == ctx->array_shape->proto && !p->shape->has_symbol_keys &&
-           is_untouched(ctx, ORIGINAL_ARRAY_ITERATOR) && is_untouched(ctx, ORIGINAL_ARRAY_ITERATOR_NEXT);
+           engine_is_array_iterator_untouched(ctx);
 }
 
 static inline bool is_by_index(const JSValue *record)

@@ -50,20 +50,40 @@ static no_inline void locate_original(JSContext *ctx, OriginalProperty *original
         watch_object(original->holder);
 }
 
+static inline bool holds_original(const OriginalProperty *original)
+{
+    return original->place && !memcmp(original->place, &original->content, sizeof(JSValue));
+}
+
 /* Whether it still stands in its place. It runs no guest code. */
 static inline bool is_untouched(JSContext *ctx, Original which)
 {
     OriginalProperty *original = &ctx->originals.list[which];
     if (unlikely(original->epoch != ctx->epoch))
         locate_original(ctx, original);
-    return original->place && !memcmp(original->place, &original->content, sizeof(JSValue));
+    return holds_original(original);
 }
 
-bool engine_are_untouched(JSContext *ctx, Original first, Original last)
+bool engine_is_exec_untouched(JSContext *ctx)
 {
-    while (first <= last && is_untouched(ctx, first))
-        first++;
-    return first > last;
+    return is_untouched(ctx, ORIGINAL_REGEXP_EXEC);
+}
+
+/* All that the methods of strings read from a regular expression. Within an epoch only its methods can change. */
+bool engine_is_regexp_untouched(JSContext *ctx)
+{
+    if (unlikely(ctx->originals.epoch_with_plain_regexp != ctx->epoch)) {
+        for (Original which = ORIGINAL_REGEXP_FLAGS; which <= ORIGINAL_REGEXP_SPLIT; which++) {
+            if (!is_untouched(ctx, which))
+                return false;
+        }
+        ctx->originals.epoch_with_plain_regexp = ctx->epoch;
+    }
+    for (Original which = ORIGINAL_REGEXP_EXEC; which <= ORIGINAL_REGEXP_SPLIT; which++) {
+        if (!holds_original(&ctx->originals.list[which]))
+            return false;
+    }
+    return true;
 }
 
 /* Whether the methods of plain arrays make plain arrays. */

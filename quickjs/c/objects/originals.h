@@ -1,5 +1,5 @@
 /* The built-ins that direct paths and compiled code stand in for. Each has its holder and its key, as JavaScript.
-   The order matters: the iterator's two are checked as one range, and so are all of RegExp's. */
+   The order matters: RegExp's are checked as two ranges, its accessors and then its methods. */
 
 #define EACH_ORIGINAL(X) \
     X(ARRAY_CONSTRUCTOR, "Array.prototype", "'constructor'") \
@@ -18,16 +18,22 @@
     X(PROMISE_SPECIES, "Promise", "Symbol.species") \
     X(PROMISE_THEN, "Promise.prototype", "'then'") \
     X(MATH_ABS, "Math", "'abs'") \
+    X(MATH_ACOS, "Math", "'acos'") \
+    X(MATH_ASIN, "Math", "'asin'") \
+    X(MATH_ATAN, "Math", "'atan'") \
     X(MATH_CEIL, "Math", "'ceil'") \
+    X(MATH_COS, "Math", "'cos'") \
+    X(MATH_EXP, "Math", "'exp'") \
     X(MATH_FLOOR, "Math", "'floor'") \
     X(MATH_IMUL, "Math", "'imul'") \
+    X(MATH_LOG, "Math", "'log'") \
     X(MATH_MAX, "Math", "'max'") \
     X(MATH_MIN, "Math", "'min'") \
     X(MATH_POW, "Math", "'pow'") \
     X(MATH_ROUND, "Math", "'round'") \
+    X(MATH_SIN, "Math", "'sin'") \
     X(MATH_SQRT, "Math", "'sqrt'") \
     X(MATH_TRUNC, "Math", "'trunc'") \
-    X(REGEXP_EXEC, "RegExp.prototype", "'exec'") \
     X(REGEXP_FLAGS, "RegExp.prototype", "'flags'") \
     X(REGEXP_DOT_ALL, "RegExp.prototype", "'dotAll'") \
     X(REGEXP_GLOBAL, "RegExp.prototype", "'global'") \
@@ -37,8 +43,9 @@
     X(REGEXP_STICKY, "RegExp.prototype", "'sticky'") \
     X(REGEXP_UNICODE, "RegExp.prototype", "'unicode'") \
     X(REGEXP_UNICODE_SETS, "RegExp.prototype", "'unicodeSets'") \
-    X(REGEXP_CONSTRUCTOR, "RegExp.prototype", "'constructor'") \
     X(REGEXP_SPECIES, "RegExp", "Symbol.species") \
+    X(REGEXP_EXEC, "RegExp.prototype", "'exec'") \
+    X(REGEXP_CONSTRUCTOR, "RegExp.prototype", "'constructor'") \
     X(REGEXP_MATCH, "RegExp.prototype", "Symbol.match") \
     X(REGEXP_MATCH_ALL, "RegExp.prototype", "Symbol.matchAll") \
     X(REGEXP_REPLACE, "RegExp.prototype", "Symbol.replace") \
@@ -61,4 +68,6 @@ typedef struct Originals {
     } list[ORIGINAL_COUNT];
     /* The last epoch in which an array's iterator was seen to inherit no `return`. */
     uint64_t epoch_without_return;
+    /* The last epoch in which all of RegExp's were seen in their places. */
+    uint64_t epoch_with_plain_regexp;
 } Originals;

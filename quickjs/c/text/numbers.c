@@ -77,6 +77,10 @@ static inline bool engine_plain_number(JSValueConst value, JSValue *number)
     }
     if (!is_digit(bytes[text->len - 1]))
         return false;
+    if (!scale && !is_negative) {
+        *number = js_int64(digits);
+        return true;
+    }
     double magnitude = scale ? (double)digits / scale : digits;
     *number = js_number(is_negative ? -magnitude : magnitude);
     return true;

@@ -4,6 +4,9 @@ use std::ffi::c_void;
 
 use quickjs::{JSAtom, JSContext, JSValue};
 
+use crate::fdlibm;
+use crate::jit::intrinsic::Intrinsic;
+
 type Pointer = *mut c_void;
 
 unsafe extern "C" {
@@ -33,7 +36,7 @@ unsafe extern "C" {
     pub safe fn jit_effect_of(opcode: u8) -> *const ();
 
     pub fn engine_iterates_by_index(context: *mut JSContext, object: Pointer) -> bool;
-    pub fn engine_are_untouched(context: *mut JSContext, first: i32, last: i32) -> bool;
+    pub fn engine_is_array_iterator_untouched(context: Pointer) -> bool;
     pub fn engine_closes_silently(context: Pointer) -> bool;
 
     pub fn jit_find_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;
@@ -53,14 +56,13 @@ unsafe extern "C" {
     pub fn jit_is_function(context: Pointer, tag: i64, payload: u64) -> i64;
     pub fn jit_type_name(context: Pointer, tag: i64, payload: u64) -> Pointer;
     pub fn jit_strictly_equal(context: Pointer, left_tag: i64, left: u64, right_tag: i64, right: u64) -> i64;
-    pub fn jit_strings_equal(left: Pointer, right: Pointer) -> i64;
+    pub fn jit_strings_equal(context: Pointer, left: Pointer, right: Pointer) -> i64;
     pub fn jit_compare_strings(left: Pointer, right: Pointer) -> i64;
     pub fn jit_concatenate(context: Pointer, left: Pointer, right: Pointer) -> Pointer;
     pub fn jit_new_character(context: Pointer, unit: i64) -> Pointer;
     pub fn engine_string_units(string: Pointer) -> *const u8;
     pub fn jit_to_int32(context: Pointer, number: f64) -> i64;
     pub fn jit_power(base: f64, exponent: f64) -> f64;
-    pub fn jit_round(number: f64) -> f64;
     pub fn jit_remainder(dividend: f64, divisor: f64) -> f64;
 
     // The hooks call these themselves.
@@ -69,6 +71,8 @@ unsafe extern "C" {
     pub(super) safe fn jit_opcode_name(number: u8) -> *const std::ffi::c_char;
     pub(super) fn jit_atom_kind(context: *mut JSContext, atom: JSAtom) -> u32;
     pub(super) fn jit_property_kind(context: *mut JSContext, value: JSValue, atom: JSAtom, is_read: bool) -> i32;
+    pub(super) fn jit_element_count(value: JSValue) -> i64;
+    pub(super) fn jit_getter_of(context: *mut JSContext, value: JSValue, atom: JSAtom) -> Pointer;
     pub(super) fn jit_forget_key(context: *mut JSContext, key: u64);
     pub(super) fn jit_forget_literal(context: *mut JSContext, shape: u64);
     pub(super) fn jit_has_plain_global(context: *mut JSContext, atom: JSAtom) -> bool;
@@ -78,4 +82,26 @@ unsafe extern "C" {
 /// An `undefined` that is always there to point at.
 pub fn undefined() -> *const JSValue {
     &raw const jit_undefined
+}
+
+/// What one of `Math`'s built-ins calls, for an intrinsic that the processor has no instruction for.
+pub fn unary_math(intrinsic: Intrinsic) -> extern "C" fn(f64) -> f64 {
+    macro_rules! callable {
+        ($function:path) => {{
+            extern "C" fn call(number: f64) -> f64 {
+                $function(number)
+            }
+            call
+        }};
+    }
+    match intrinsic {
+        Intrinsic::Sin => callable!(fdlibm::sin),
+        Intrinsic::Cos => callable!(fdlibm::cos),
+        Intrinsic::Asin => callable!(libm::asin),
+        Intrinsic::Acos => callable!(libm::acos),
+        Intrinsic::Atan => callable!(libm::atan),
+        Intrinsic::Exp => callable!(fdlibm::exp),
+        Intrinsic::Log => callable!(fdlibm::log),
+        _ => unreachable!("it is no such function"),
+    }
 }

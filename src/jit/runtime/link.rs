@@ -11,7 +11,7 @@ use crate::jit::cache;
 use crate::jit::code::{Code, Entry, Exit};
 use crate::jit::events::{self, Event, Refusal};
 use crate::jit::function::Function;
-use crate::jit::limits::KEPT_BYTES_PER_BYTE;
+use crate::jit::limits::{KEPT_BYTES_PER_BYTE, MAX_INLINED_BYTECODE};
 use crate::jit::queue;
 use crate::{slot, system};
 
@@ -21,10 +21,16 @@ pub const WARM_EVENTS: i32 = 24;
 const MAX_PAUSE: i32 = 128;
 /// Bytes of bytecode interpreted, over all runs, before a function is worth compiling.
 const HOT_BYTES: usize = 12_000;
-/// Calls or turns that are watched before the first compilation.
+/// Calls or turns that are watched before the first compilation. Compiling again costs as much as watching a thousand,
+/// so the watch goes on for a few times as long as it has kept reaching new instructions.
 const WATCHED_EVENTS: u32 = 30;
+const MAX_WATCHED_EVENTS: u32 = 400;
 /// Deoptimizations before the second. Later ones wait for more.
 const DEOPTIMIZATIONS: u32 = 4;
+/// The same for the OSR code of a function that is called often, which its code for calls will mostly replace.
+const OSR_DEOPTIMIZATIONS: u32 = 256;
+/// With this many calls, a function whose loop has turned hot is likely to be called again.
+const OFTEN: i32 = 3;
 
 pub struct LinkedFunction {
     pub function: &'static Function,
@@ -97,10 +103,31 @@ impl LinkedFunction {
         true
     }
 
+    /// See [`SiteTable::admit_callee`].
+    pub fn admit_callee(&self, site: *const u8, callee: RawBytecode) -> Option<bool> {
+        let snapshot = &Self::of(callee)?.function.bytecode;
+        let mut tables = self.sites.borrow_mut();
+        tables.iter_mut().find_map(|table| Some(table.admit_callee(table.index_of(site)?, callee, snapshot)))
+    }
+
+    /// The key of a function that a watched one is about to call, if it is small enough to be inlined. It is then watched too.
+    pub fn key_as_callee(raw: RawBytecode) -> Option<u64> {
+        let link = (raw.code().len() <= MAX_INLINED_BYTECODE).then(|| Self::of(raw))??;
+        if link.function.tier(Entry::Call).heat.fetch_max(HOT_BYTES, Relaxed) < HOT_BYTES {
+            link.pause(Entry::Call, 1);
+        }
+        Some(link.function.key)
+    }
+
+    fn is_called_often(&self) -> bool {
+        self.is_called_often.set(self.is_called_often.get() || self.raw.heat(Entry::Call) >= OFTEN);
+        self.is_called_often.get()
+    }
+
     /// The entry that a loop's turns count for. Code for calls serves a function that is called often, so OSR code is made
     /// only for a loop that is still being interpreted once there is the other.
     pub fn entry_for_loops(&self) -> Entry {
-        let awaits_code = self.is_called_often.get() && self.function.tier(Entry::Call).latest().is_none();
+        let awaits_code = self.is_called_often() && self.function.tier(Entry::Call).latest().is_none();
         if awaits_code && !session().mode.get().is_forced() { Entry::Call } else { Entry::Osr }
     }
 
@@ -124,7 +151,8 @@ impl LinkedFunction {
         let enough = match (mode, tier.version_count()) {
             (JitMode::Exhaustive, _) => 0,
             (JitMode::Speculative, _) => 1,
-            (_, 0) => WATCHED_EVENTS,
+            (_, 0) => (WATCHED_EVENTS + 3 * tier.samples_at_discovery.load(Relaxed)).min(MAX_WATCHED_EVENTS),
+            _ if entry == Entry::Osr && self.is_called_often() => OSR_DEOPTIMIZATIONS,
             (_, versions) => DEOPTIMIZATIONS << (versions / 2),
         };
         if tier.samples.fetch_add(1, Relaxed) >= enough && !self.request(entry) {

@@ -56,6 +56,7 @@ struct Session {
     mode: Cell<JitMode>,
     threshold: Cell<i32>,
     spent: Cell<usize>,
+    last_id: Cell<u64>,
     pins: Cell<Option<*const Pins>>,
 }
 
@@ -154,6 +155,17 @@ unsafe extern "C" fn on_instruction(function: RawBytecode, pc: *const u8, stack_
 unsafe extern "C" fn on_free(link: *mut LinkedFunction) {
     // SAFETY: `LinkedFunction::of` made the box, and its function is being freed.
     guarded(|| drop(unsafe { Box::from_raw(link) }));
+}
+
+/// Tells whether the code that is inlined at `site` may stand for `callee`, and readies its sites if so.
+///
+/// # Safety
+/// Only compiled code calls this, with its own call, one of its own sites and a live object.
+pub unsafe extern "C" fn on_callee(call: *mut c_void, site: *const u8, callee: *mut c_void) -> bool {
+    // SAFETY: the call's function is the one whose code is running, and the caller vouches for the callee.
+    let (caller, callee) =
+        unsafe { (RawBytecode::of_object(*field(call, c::CALL_FUNCTION)), RawBytecode::of_object(callee)) };
+    guarded(|| LinkedFunction::of(caller?)?.admit_callee(site, callee?)).unwrap_or(false)
 }
 
 /// Makes the frame what the interpreter expects, and tells `call` where it is to go on.

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::helpers;
 use crate::debug;
 use crate::engine::Value;
-use crate::engine::raw::{bit_field, class_id, context, field, owned};
+use crate::engine::raw::{bit_field, context, field, owned};
 use crate::jit::bytecode::FunctionBytecode;
 use crate::jit::code::Entry;
 use crate::jit::events::Refusal;
@@ -72,9 +72,29 @@ pub struct RawBytecode(*mut c_void);
 impl RawBytecode {
     /// For as long as `function` lives. `None` unless it is a plain function of the guest's.
     pub fn of(function: &Value) -> Option<Self> {
-        // SAFETY: an object of this class has the field.
-        (class_id(function) == Some(c::JS_CLASS_BYTECODE_FUNCTION))
-            .then(|| unsafe { *field(function.address() as *mut _, c::FUNCTION_BYTECODE) })
+        // SAFETY: the value keeps the object alive.
+        function.is_object().then(|| unsafe { Self::of_object(function.address() as *mut _) })?
+    }
+
+    /// # Safety
+    /// `object` is live.
+    pub unsafe fn of_object(object: *mut c_void) -> Option<Self> {
+        // SAFETY: every object has a class, and one of this class has the field.
+        unsafe {
+            let class = i32::from(*field::<u16>(object, c::OBJECT_CLASS));
+            (class == c::JS_CLASS_BYTECODE_FUNCTION).then(|| *field(object, c::FUNCTION_BYTECODE))
+        }
+    }
+
+    /// No other function in this run has it, not even once this one is freed.
+    pub fn id(self) -> u64 {
+        // SAFETY: the field is a number that only we use.
+        let id = unsafe { &mut *field::<u64>(self.0, c::BYTECODE_ID) };
+        if *id == 0 {
+            super::session().last_id.update(|last| last + 1);
+            *id = super::session().last_id.get();
+        }
+        *id
     }
 
     /// # Safety
@@ -108,6 +128,11 @@ impl RawBytecode {
     pub(super) fn link(self) -> *mut *mut super::link::LinkedFunction {
         // SAFETY: the field is a pointer that only we use.
         unsafe { field(self.0, c::BYTECODE_LINK) }
+    }
+
+    pub fn heat(self, entry: Entry) -> i32 {
+        // SAFETY: there is a counter for each entry.
+        unsafe { *field::<i32>(self.0, c::BYTECODE_HEAT).add(entry as usize) }
     }
 
     pub fn set_heat(self, entry: Entry, heat: i32) {

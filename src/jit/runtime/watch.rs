@@ -6,12 +6,12 @@ use quickjs::layout as c;
 use super::link::LinkedFunction;
 use super::snapshot::RawBytecode;
 use super::{address_of, helpers};
-use crate::engine::Value;
 use crate::engine::raw::{bit_field, borrowed, class_id, context, field};
+use crate::engine::{Class, Value};
 use crate::jit::bytecode::{Instruction, Op};
 use crate::jit::feedback::{
-    APPENDED, ARRAY_LENGTH, BY_INDEX, BY_ITERATOR, Feedback, OTHER_CALLEE, OWN, PAST_ELEMENTS, SCRIPT_FUNCTION,
-    TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING,
+    ACCESSORS, ANY_CALLEE, APPENDED, ARRAY_LENGTH, BY_INDEX, BY_ITERATOR, Feedback, OTHER_CALLEE, OWN, PAST_ELEMENTS,
+    SCRIPT_FUNCTION, TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING,
 };
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::types::Types;
@@ -80,7 +80,10 @@ pub fn watch(function: RawBytecode, link: &LinkedFunction, frame: &RawFrame) -> 
         feedback.add_operand(WATCHED_OPERANDS - 1, types_of(&frame.variables[local - frame.arguments.len()]));
     }
     add_kind(function, instruction, popped, feedback);
-    feedback.reach();
+    add_callee(function, instruction, popped, feedback);
+    if feedback.reach() {
+        link.function.note_discovery();
+    }
     Some(())
 }
 
@@ -93,7 +96,6 @@ fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSV
         u32::try_from(unsafe { helpers::jit_property_kind(context(), popped[0], atom, is_read) }).ok()
     };
     let iteration_kind = |is_by_index| Some(if is_by_index { BY_INDEX } else { BY_ITERATOR });
-    let lacks_element = || operand(1).as_int().is_some_and(|index| operand(0).dense_element(index as u64).is_none());
     let is_indexed = matches!(instruction.op, Op::GetElement | Op::Call { has_receiver: true, .. });
     if is_indexed && is_wide_string(operand(0)) {
         feedback.add_kind(WIDE_STRING);
@@ -113,16 +115,24 @@ fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSV
             iteration_kind(object.is_some_and(|object| unsafe { helpers::engine_iterates_by_index(context(), object) }))
         }
         Op::NextOf | Op::CloseIterator => {
-            if instruction.op == Op::NextOf && lacks_element() {
+            let is_missing = |index| operand(0).dense_element(index as u64).is_none();
+            if instruction.op == Op::NextOf && operand(1).as_int().is_some_and(is_missing) {
                 feedback.add_kind(PAST_ELEMENTS);
             }
             iteration_kind(types_of(&popped[1]) == Types::INT)
         }
         Op::GetElement | Op::PutElement => {
-            let Some(class) = class_id(operand(0)) else { return };
-            if instruction.op == Op::PutElement && class == c::JS_CLASS_ARRAY && lacks_element() {
-                feedback.add_kind(APPENDED);
+            let is_store = instruction.op == Op::PutElement;
+            // SAFETY: the value is live.
+            let count = unsafe { helpers::jit_element_count(popped[0]) };
+            match operand(1).as_int().filter(|_| count >= 0).map(i64::from) {
+                Some(index) if index == count && is_store && operand(0).class() == Class::Array => {
+                    feedback.add_kind(APPENDED)
+                }
+                Some(index) if !(0..count).contains(&index) => feedback.add_irregularity(),
+                _ => {}
             }
+            let Some(class) = class_id(operand(0)) else { return };
             Some(class.cast_unsigned().min(OTHER_CALLEE))
         }
         Op::Call { has_receiver, .. } => Some(callee_kind(operand(has_receiver.into()))),
@@ -132,6 +142,23 @@ fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSV
         Some(kind) => feedback.add_kind(kind),
         None => feedback.add_irregularity(),
     }
+}
+
+fn add_callee(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSValue], feedback: &Feedback) {
+    let callee = match instruction.op {
+        // SAFETY: the frame keeps its operands alive.
+        Op::Call { has_receiver, .. } => RawBytecode::of(unsafe { borrowed(&popped[usize::from(has_receiver)]) }),
+        Op::GetField { is_length: false } if feedback.seen().kinds & ACCESSORS != 0 => {
+            let atom = function.atom_at(instruction.pc as usize + 1);
+            // SAFETY: the value and the atom are live, looking runs no guest code, and the property keeps its getter alive.
+            unsafe {
+                let getter = helpers::jit_getter_of(context(), popped[0], atom);
+                if getter.is_null() { None } else { RawBytecode::of_object(getter) }
+            }
+        }
+        _ => return,
+    };
+    feedback.add_callee(|| callee.and_then(LinkedFunction::key_as_callee).unwrap_or(ANY_CALLEE));
 }
 
 fn is_wide_string(value: &Value) -> bool {

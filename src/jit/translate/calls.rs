@@ -25,7 +25,13 @@ impl Translator<'_> {
         let callee = self.callee_cell(has_receiver);
         let only_callee = self.seen.first_kind().filter(|_| (self.seen.kinds & !(1 << WIDE_STRING)).is_power_of_two());
         let intrinsic = only_callee.and_then(|kind| Intrinsic::ALL.get(kind as usize));
-        match intrinsic.and_then(|&(intrinsic, _)| self.call_intrinsic(intrinsic, callee, has_receiver)) {
+        let result = intrinsic.and_then(|&(intrinsic, _)| self.call_intrinsic(intrinsic, callee, has_receiver));
+        let result = result.or_else(|| {
+            let inlined = self.callee_to_inline()?;
+            let function = self.expect_pointer(callee, Types::OBJECT);
+            Some(self.inline(inlined, function, has_receiver.then(|| callee - 1), callee + 1))
+        });
+        match result {
             Some(result) => self.replace(self.instruction.pops, &[result]),
             None => self.call_function(has_receiver),
         }
@@ -43,6 +49,9 @@ impl Translator<'_> {
 
     /// The operand above the receiver, if there is one, is the argument.
     pub(super) fn call_accessor(&mut self, function: Value, receiver: usize) -> Cell {
+        if let Some(getter) = self.callee_to_inline() {
+            return self.inline(getter, function, Some(receiver), receiver + 1);
+        }
         // It may delete its own property.
         let held = Loaded::of(Types::OBJECT, function);
         self.ir.retain(held);

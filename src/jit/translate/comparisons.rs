@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
-use quickjs::layout as c;
+use quickjs::layout::{self as c, Bits};
 
 use super::Translator;
 use super::ir::Ir;
@@ -16,12 +16,19 @@ use crate::jit::types::Types;
 /// For these types the payload is zero exactly when the value is falsy.
 const TRUE_BY_PAYLOAD: Types = Types(Types::INT.0 | Types::BOOL.0 | Types::NULLISH.0);
 
+/// Of a string's kind of atom, the bit that both kinds of symbol have.
+const SYMBOL_BIT: u32 = c::STRING_ATOM_KIND.holding(c::JS_ATOM_TYPE_GLOBAL_SYMBOL as u32);
+const _: () = assert!(c::STRING_HASH.offset == c::STRING_ATOM_KIND.offset && c::STRING_HASH.mask & 1 == 1);
+const _: () = assert!(c::STRING_ATOM_KIND.holding(c::JS_ATOM_TYPE_SYMBOL as u32) & SYMBOL_BIT != 0);
+
 impl Ir<'_> {
     fn is_nonzero(&mut self, value: Value) -> Value {
         self.compare(value, IntCC::NotEqual, 0)
     }
 
-    fn strings_equal(&mut self, left: Value, right: Value) -> Value {
+    /// Whether two strings differ is hard to predict, and so is whether their lengths do. So there is one branch for both.
+    fn strings_equal(&mut self, context: Value, left: Value, right: Value) -> Value {
+        const HASH_AND_KIND: Bits = Bits { mask: c::STRING_HASH.mask | SYMBOL_BIT, ..c::STRING_HASH };
         self.first_of(I8, |ir, done| {
             let yes = ir.constant(I8, 1);
             let no = ir.constant(I8, 0);
@@ -29,15 +36,18 @@ impl Ir<'_> {
             ir.jump_if(are_identical, done, &[yes]);
             let [left_length, right_length] = [left, right].map(|string| ir.string_length(string));
             let lengths_differ = ir.ins().icmp(IntCC::NotEqual, left_length, right_length);
-            ir.jump_if(lengths_differ, done, &[no]);
-            // There is one atom for each text.
-            let [left_is_atom, right_is_atom] = [left, right].map(|string| {
-                let kind = ir.masked(string, c::STRING_ATOM_KIND);
-                ir.equals(kind, c::STRING_ATOM_KIND.holding(c::JS_ATOM_TYPE_STRING as u32).cast_signed())
+            // One less than the hash, which comes out too large if there is none, or if it is a symbol's.
+            let [left_hash, right_hash] = [left, right].map(|string| {
+                let hash = ir.masked(string, HASH_AND_KIND);
+                ir.ins().iadd_imm_s(hash, -1)
             });
-            let are_atoms = ir.ins().band(left_is_atom, right_is_atom);
-            ir.jump_if(are_atoms, done, &[no]);
-            let answer = ir.ask(I64, helpers::jit_strings_equal as _, &[left, right]);
+            let larger = ir.ins().umax(left_hash, right_hash);
+            let are_hashed = ir.compare(larger, IntCC::UnsignedLessThan, c::STRING_HASH.mask.into());
+            let hashes_differ = ir.ins().icmp(IntCC::NotEqual, left_hash, right_hash);
+            let hashes_differ = ir.ins().band(are_hashed, hashes_differ);
+            let differ = ir.ins().bor(lengths_differ, hashes_differ);
+            ir.jump_if(differ, done, &[no]);
+            let answer = ir.ask(I64, helpers::jit_strings_equal as _, &[context, left, right]);
             ir.is_nonzero(answer)
         })
     }
@@ -152,7 +162,7 @@ impl Translator<'_> {
             if self.interned.contains(&left) && self.interned.contains(&right) {
                 self.ir.ins().icmp(IntCC::Equal, left, right)
             } else {
-                self.ir.strings_equal(left, right)
+                self.ir.strings_equal(self.frame.context, left, right)
             }
         } else if is_strict {
             self.strictly_equal(cells)
@@ -186,7 +196,7 @@ impl Translator<'_> {
                 let [one, other] =
                     [one, other].map(|value| ir.convert(value.payload, super::value::register_for(types)));
                 if types == Types::STRING {
-                    ir.strings_equal(one, other)
+                    ir.strings_equal(self.frame.context, one, other)
                 } else {
                     ir.ins().icmp(IntCC::Equal, one, other)
                 }

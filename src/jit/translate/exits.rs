@@ -48,11 +48,8 @@ impl Translator<'_> {
     /// makes anything, since a test may have the code go there at once.
     pub(super) fn guard_failure(&mut self) -> Block {
         if self.failure_block.is_none() {
-            let block = if self.has_fallback {
-                self.aside(Self::fall_back)
-            } else {
-                self.aside(|translator| translator.exit(Reason::GuardFailed))
-            };
+            let block =
+                if self.has_fallback { self.aside(Self::fall_back) } else { self.exit_block_for(Reason::GuardFailed) };
             self.failure_block = Some(block);
             self.fail_at_random(block);
         }
@@ -62,7 +59,7 @@ impl Translator<'_> {
     /// For testing: takes the way of a failed guard now and then. That is no reason to make the code again.
     fn fail_at_random(&mut self, failure: Block) {
         let Some(odds) = debug::switches().deoptimize else { return };
-        let target = if self.has_fallback { failure } else { self.aside(|translator| translator.exit(Reason::Leave)) };
+        let target = if self.has_fallback { failure } else { self.exit_block_for(Reason::Leave) };
         // A linear congruential generator, whose upper bits are the good ones.
         let dice = at(self.frame.context, c::CONTEXT_DICE);
         let last = self.ir.load(I32, dice);
@@ -76,8 +73,16 @@ impl Translator<'_> {
 
     /// Exits unless `condition` holds, for a case in which the interpreter will throw.
     pub(super) fn leave_unless(&mut self, condition: Value) {
-        let exit = self.aside(|translator| translator.exit(Reason::Leave));
+        let exit = self.exit_block_for(Reason::Leave);
         self.ir.guard(condition, exit);
+    }
+
+    /// A block that exits, from the cells as they are now.
+    pub(super) fn exit_block_for(&mut self, reason: Reason) -> Block {
+        match self.inlined.filter(|_| self.owned_from(0).is_empty()) {
+            Some(call) => call.exit_for(reason),
+            None => self.aside(|translator| translator.exit(reason)),
+        }
     }
 
     /// Fills a cold block that starts from the cells as they are now, and leaves them so.
@@ -129,6 +134,10 @@ impl Translator<'_> {
     }
 
     fn exit_at(&mut self, position: Option<Position>, reason: Reason) {
+        if let Some(call) = self.inlined {
+            self.release_cells();
+            return self.ir.jump(call.exit_for(reason), &[]);
+        }
         let operands = self.operand_cells();
         for cell in operands.clone() {
             self.store(cell);

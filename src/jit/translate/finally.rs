@@ -26,7 +26,7 @@ impl Translator<'_> {
     pub(super) fn end_finally(&mut self) {
         let fits = |call: &&FinallyCall| call.cell_count == self.top(0) && call.target <= self.index;
         let candidates: Vec<_> = self.finally_calls.iter().filter(fits).copied().collect();
-        self.lookahead += self.finally_calls.len();
+        self.steps += self.finally_calls.len();
         let block_start = candidates.iter().map(|call| call.target).max();
         let offset = self.int(self.top(0));
         let offset_cell = self.cells.pop().expect("it has just been read");

@@ -12,6 +12,7 @@ use super::Translator;
 use super::state::{Cell, Keeper};
 use super::value::{Loaded, register_for};
 use crate::jit::bytecode::{Op, Variable};
+use crate::jit::code::Reason;
 use crate::jit::types::Types;
 
 /// A forward jump: a block that is still open, and the cells at its end.
@@ -32,6 +33,11 @@ impl Translator<'_> {
     pub(super) fn go_to(&mut self, target: usize) {
         if target > self.index {
             return self.fall_into(target);
+        }
+        // A loop whose end had never been reached. The headers are the caller's.
+        if self.inlined.is_some() {
+            self.give_up_inlining();
+            return self.exit(Reason::NoFeedback);
         }
         self.settle_for_header(target);
         self.poll();
@@ -69,7 +75,7 @@ impl Translator<'_> {
     /// Opens the block for the current instruction. False if nothing leads there.
     pub(super) fn arrive(&mut self) -> bool {
         let mut edges = std::mem::take(&mut self.edges[self.index]);
-        if self.assumed.headers.contains_key(&self.index) {
+        if self.inlined.is_none() && self.assumed.headers.contains_key(&self.index) {
             self.open_header(edges);
         } else if edges.len() > 1 {
             let edges = edges.into_iter().map(|edge| self.with_arrays_made(edge)).collect();
@@ -159,7 +165,7 @@ impl Translator<'_> {
         }
         let assumed: Vec<_> = self.assumed.headers[&self.index].iter().copied().map(Cell::stored).collect();
         self.defer_work(0, assumed.len());
-        self.lookahead += self.instructions.len() - self.index;
+        self.steps += self.instructions.len() - self.index;
         edges.extend(self.entrance().map(|block| Edge { block, cells: assumed.clone() }));
 
         let mut header = Header { block: self.ir.hot_block(), carried: Vec::new() };

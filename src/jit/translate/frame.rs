@@ -16,7 +16,7 @@ use quickjs::layout as c;
 use super::Source;
 use super::ir::{Address, Ir, at};
 use super::value::VALUE_BYTES;
-use crate::jit::bytecode::{FunctionBytecode, Op, Variable};
+use crate::jit::bytecode::{FunctionBytecode, Instruction, Op, Variable};
 use crate::jit::code::Entry;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
@@ -58,7 +58,7 @@ impl FrameLayout {
         let sites_field = c::BYTECODE_SITES + source.entry.offset();
         let sites = ir.follow(call, &[c::CALL_FUNCTION, c::FUNCTION_BYTECODE, sites_field]);
         let argument_count = bytecode.argument_count;
-        let first_owned_cell = if changes_arguments(source) { 0 } else { argument_count };
+        let first_owned_cell = if changes_arguments(bytecode, source.instructions) { 0 } else { argument_count };
         let (header, arguments, variables) = match source.entry {
             Entry::Osr => {
                 let header = ir.follow(context, &[c::CONTEXT_RUNTIME, c::RUNTIME_FRAME]);
@@ -90,11 +90,10 @@ impl FrameLayout {
     }
 }
 
-fn changes_arguments(source: &Source) -> bool {
-    let count = source.bytecode.argument_count;
+pub fn changes_arguments(bytecode: &FunctionBytecode, instructions: &[Instruction]) -> bool {
+    let count = bytecode.argument_count;
     let assigns = |op| matches!(op, Op::Put { variable: Variable::Local(local), .. } if local < count);
-    source.bytecode.is_captured[..count].contains(&true)
-        || source.instructions.iter().any(|instruction| assigns(instruction.op))
+    bytecode.is_captured[..count].contains(&true) || instructions.iter().any(|instruction| assigns(instruction.op))
 }
 
 /// What a call is charged: the C `jit_call_bytes`.

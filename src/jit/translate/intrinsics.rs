@@ -1,11 +1,12 @@
 //! The built-in functions that are done in place.
 
-use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::types::{F64, I8, I32};
+use cranelift_codegen::ir::{InstBuilder, Value};
 use quickjs::layout as c;
 
 use super::Translator;
-use super::ir::at;
+use super::ir::{Ir, at};
 use super::state::Cell;
 use super::value::Loaded;
 use crate::jit::bytecode::Arithmetic;
@@ -21,6 +22,7 @@ impl Translator<'_> {
         let arguments: Vec<_> = (callee + 1..self.cells.len()).collect();
         let is_suited = match intrinsic {
             Floor | Ceil | Trunc | Round | Abs | Sqrt | IsArray => arguments.len() == 1,
+            Sin | Cos | Asin | Acos | Atan | Exp | Log => arguments.len() == 1,
             Min | Max => (1..=WATCHED_OPERANDS).contains(&arguments.len()),
             Pow | Imul => arguments.len() == 2,
             CharCodeAt | CharAt => {
@@ -59,6 +61,7 @@ impl Translator<'_> {
     }
 
     fn push_element(&mut self, array: usize) -> Cell {
+        self.give_up_inlining();
         let array = self.expect_class(array, c::JS_CLASS_ARRAY);
         let length = self.ir.length_of(array);
         // If the length is no int, nothing is appended, whatever the index.
@@ -92,7 +95,8 @@ impl Translator<'_> {
             Floor => ir.ins().floor(first),
             Ceil => ir.ins().ceil(first),
             Trunc => ir.ins().trunc(first),
-            Round => ir.ask(F64, helpers::jit_round as _, &[first]),
+            Round => round(ir, first),
+            Sin | Cos | Asin | Acos | Atan | Exp | Log => ir.ask(F64, helpers::unary_math(intrinsic) as _, &[first]),
             Abs => ir.ins().fabs(first),
             Sqrt => ir.ins().sqrt(first),
             Min => floats[1..].iter().fold(first, |least, &float| ir.ins().fmin(least, float)),
@@ -101,4 +105,14 @@ impl Translator<'_> {
         };
         self.narrowed(result)
     }
+}
+
+/// A half rounds up. Adding it first would lose the last bit, and the sign of a zero.
+fn round(ir: &mut Ir, number: Value) -> Value {
+    let above = ir.ins().ceil(number);
+    let [half, one] = [0.5, 1.0].map(|constant| ir.ins().f64const(constant));
+    let middle = ir.ins().fsub(above, half);
+    let below = ir.ins().fsub(above, one);
+    let is_below = ir.ins().fcmp(FloatCC::GreaterThan, middle, number);
+    ir.ins().select(is_below, below, above)
 }

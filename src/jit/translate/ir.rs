@@ -4,8 +4,8 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, Function, InstBuilder, InstructionData, MemFlagsData, Opcode, Signature, StackSlotData,
-    StackSlotKind, Type, Value,
+    AbiParam, Block, BlockArg, Function, InstBuilder, InstructionData, MemFlagsData, Opcode, Signature, StackSlot,
+    StackSlotData, StackSlotKind, Type, Value,
 };
 use quickjs::layout::Bits;
 use rustc_hash::FxHashSet;
@@ -26,7 +26,8 @@ pub struct Address {
 #[derive(Clone, Copy)]
 enum Base {
     Pointer(Value),
-    Stack(cranelift_codegen::ir::StackSlot),
+    /// With its address, which all loads and stores share.
+    Stack(StackSlot, Value),
 }
 
 pub fn at(pointer: Value, offset: usize) -> Address {
@@ -261,24 +262,25 @@ impl<'a> Ir<'a> {
 
     pub fn stack_space(&mut self, bytes: usize) -> Address {
         let space = StackSlotData::new(StackSlotKind::ExplicitSlot, bytes as u32, 4);
-        Address { base: Base::Stack(self.cursor.func.create_sized_stack_slot(space)), offset: 0 }
+        let space = self.cursor.func.create_sized_stack_slot(space);
+        Address { base: Base::Stack(space, self.ins().stack_addr(I64, space, 0)), offset: 0 }
     }
 
     pub fn pointer_to(&mut self, address: Address) -> Value {
         match address.base {
             Base::Pointer(pointer) if address.offset == 0 => pointer,
             Base::Pointer(pointer) => self.ins().iadd_imm_s(pointer, i64::from(address.offset)),
-            Base::Stack(space) => self.ins().stack_addr(I64, space, address.offset),
+            Base::Stack(space, _) => self.ins().stack_addr(I64, space, address.offset),
         }
     }
 
     pub fn load(&mut self, kind: Type, address: Address) -> Value {
-        let base = self.pointer_to(Address { offset: 0, ..address });
+        let (Base::Pointer(base) | Base::Stack(_, base)) = address.base;
         self.ins().load(kind, MemFlagsData::new().with_notrap(), base, address.offset)
     }
 
     pub fn store(&mut self, address: Address, value: Value) {
-        let base = self.pointer_to(Address { offset: 0, ..address });
+        let (Base::Pointer(base) | Base::Stack(_, base)) = address.base;
         self.ins().store(MemFlagsData::new().with_notrap(), value, base, address.offset);
     }
 

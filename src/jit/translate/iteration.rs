@@ -27,9 +27,7 @@ impl Translator<'_> {
         }
         let context = self.frame.context;
         let is_plain = if self.cells[self.top(0)].unmade.is_some() {
-            let [first, last] = [c::ORIGINAL_ARRAY_ITERATOR, c::ORIGINAL_ARRAY_ITERATOR_NEXT]
-                .map(|original| self.ir.constant(I32, original.into()));
-            self.ir.ask(I8, helpers::engine_are_untouched as _, &[context, first, last])
+            self.ir.ask(I8, helpers::engine_is_array_iterator_untouched as _, &[context])
         } else {
             let array = self.expect_pointer(self.top(0), Types::OBJECT);
             self.ir.ask(I8, helpers::engine_iterates_by_index as _, &[context, array])

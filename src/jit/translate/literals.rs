@@ -21,6 +21,7 @@ impl Translator<'_> {
         let key =
             self.literal_keys.get(&self.index).filter(|(literal, _)| self.cells[object].literal == Some(*literal));
         let Some(&(_, position)) = key else {
+            self.give_up_inlining();
             let place = self.own_property(c::JIT_DEFINE);
             return self.store_top(place, 0);
         };
@@ -35,7 +36,7 @@ impl Translator<'_> {
     pub(super) fn new_object(&mut self, expected: usize) {
         let mut keys = literal_keys(self.instructions, self.index);
         keys.truncate(expected);
-        self.lookahead += MAX_LITERAL;
+        self.steps += MAX_LITERAL;
         let site = self.site(Site::Literal);
         for (position, &key) in keys.iter().enumerate() {
             self.site(Site::Name(self.instructions[key].pc + 1));

@@ -17,6 +17,7 @@ mod finally;
 mod flow;
 mod frame;
 mod general;
+mod inlined;
 mod intrinsics;
 mod ir;
 mod iteration;
@@ -30,7 +31,7 @@ mod strings;
 mod value;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, Block, Function, Signature, Value};
@@ -39,13 +40,15 @@ use quickjs::layout as c;
 use rustc_hash::FxHashSet;
 
 use super::bytecode::{Constant, FunctionBytecode, Instruction, Op};
-use super::code::{Entry, Exit, Plan, Reason, Site};
+use super::code::{Entry, Exit, Plan, PlannedSite, Reason, Site};
 use super::feedback::Seen;
+use super::inlining::Knowledge;
 use super::types::Types;
 use crate::jit::limits::{MAX_OPERATIONS, MAX_PENDING_WORK, MAX_TRANSLATION_STEPS};
 use finally::FinallyCall;
 use flow::{Edge, Header};
 use frame::FrameLayout;
+use inlined::InlinedCall;
 use ir::{Address, Ir, at};
 use state::Cell;
 use value::Loaded;
@@ -57,7 +60,7 @@ pub type FrameTypes = BTreeMap<usize, Vec<Types>>;
 pub struct Source<'a> {
     pub bytecode: &'a FunctionBytecode,
     pub instructions: &'a [Instruction],
-    pub feedback: &'a [Seen],
+    pub knowledge: &'a Knowledge,
     pub entry: Entry,
     /// Compile every instruction, and give each a fallback, so that the code never has to be made again.
     pub is_exhaustive: bool,
@@ -69,21 +72,27 @@ pub struct Source<'a> {
 struct Assumptions {
     headers: FrameTypes,
     is_leaf: bool,
+    /// The calls whose callees only seemed pure, by their index.
+    real_calls: BTreeSet<usize>,
 }
 
 struct Translator<'a> {
     ir: Ir<'a>,
     bytecode: &'a FunctionBytecode,
     instructions: &'a [Instruction],
+    knowledge: &'a Knowledge,
+    /// While the three above, and all that goes by instruction, are those of a function that is being inlined.
+    inlined: Option<InlinedCall>,
     entry: Entry,
+    is_exhaustive: bool,
     frame: FrameLayout,
     assumed: &'a mut Assumptions,
     /// An assumption has been corrected after it was used, so this translation will be thrown away.
     is_stale: bool,
     /// What the joins and entrances so far hold, or will emit: see [`Translator::defer_work`].
     pending_work: usize,
-    /// Instructions that were looked at out of turn, and are not yet counted as steps.
-    lookahead: usize,
+    /// The work so far, of which an instruction that is looked at out of turn is one step.
+    steps: usize,
 
     // By the index of an instruction. The index past the last stands for the end of a call.
     edges: Vec<Vec<Edge>>,
@@ -95,7 +104,8 @@ struct Translator<'a> {
     exit_block: Block,
     #[expect(clippy::vec_box, reason = "the code holds each one's address")]
     exits: Vec<Box<Exit>>,
-    sites: Vec<Site>,
+    sites: Vec<PlannedSite>,
+    callees: Vec<FunctionBytecode>,
     /// For each `DefineField` that belongs to an object literal, the literal and the key's place in it.
     literal_keys: BTreeMap<usize, (usize, usize)>,
     /// The elements of each array literal, each with a reference that the array takes over.
@@ -115,19 +125,21 @@ struct Translator<'a> {
 
 /// `None` if the function takes too much work. OSR code starts from frames like those in `osr_frames`.
 pub fn translate(source: Source, osr_frames: FrameTypes, convention: CallConv) -> Option<(Function, Plan)> {
-    let mut assumed = Assumptions { headers: osr_frames, is_leaf: source.is_leaf };
-    let mut steps_left = MAX_TRANSLATION_STEPS;
+    let mut assumed = Assumptions { headers: osr_frames, is_leaf: source.is_leaf, real_calls: BTreeSet::new() };
+    let mut steps = 0;
     loop {
         let mut function = Function::new();
         function.signature = Signature::new(convention);
         function.signature.params = vec![AbiParam::new(I64); 2];
         let source = Source { is_leaf: assumed.is_leaf, ..source };
         let mut translator = Translator::new(&mut function, &source, &mut assumed);
-        translator.run(&source, &mut steps_left)?;
+        translator.steps = steps;
+        translator.run()?;
+        steps = translator.steps;
         if !translator.is_stale {
             translator.ir.remove_unused_loads();
-            let Translator { exits, sites, .. } = translator;
-            return Some((function, Plan { exits, sites }));
+            let Translator { exits, sites, callees, .. } = translator;
+            return Some((function, Plan { exits, sites, callees }));
         }
     }
 }
@@ -143,16 +155,20 @@ impl<'a> Translator<'a> {
             ir,
             bytecode: source.bytecode,
             instructions: source.instructions,
+            knowledge: source.knowledge,
+            inlined: None,
             entry: source.entry,
+            is_exhaustive: source.is_exhaustive,
             assumed,
             is_stale: false,
             pending_work: 0,
-            lookahead: 0,
+            steps: 0,
             edges: (0..count).map(|_| Vec::new()).collect(),
             headers: vec![None; count],
             entrances: Vec::new(),
             exits: Vec::new(),
-            sites: vec![Site::Constant(Constant::Bytecode)],
+            sites: vec![PlannedSite { site: Site::Constant(Constant::Bytecode), callee: None }],
+            callees: Vec::new(),
             literal_keys: BTreeMap::new(),
             unmade_arrays: Vec::new(),
             finally_calls: Vec::new(),
@@ -166,32 +182,14 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn run(&mut self, source: &Source, steps_left: &mut usize) -> Option<()> {
+    fn run(&mut self) -> Option<()> {
         let start = self.ir.current();
         let exit = self.ir.parameter(self.exit_block, I64);
         if self.entry == Entry::Call {
             self.start_call();
             self.fall_into(0);
         }
-        for (index, (&instruction, &seen)) in source.instructions.iter().zip(source.feedback).enumerate() {
-            (self.index, self.instruction, self.seen) = (index, instruction, seen);
-            self.check_size()?;
-            if !self.arrive() {
-                continue;
-            }
-            // Much of the work for an instruction grows with the frame.
-            *steps_left = steps_left.checked_sub(self.cells.len() + 64 + std::mem::take(&mut self.lookahead))?;
-            self.has_fallback = seen.is_irregular || source.is_exhaustive;
-            self.failure_block = None;
-            if seen.is_reached || source.is_exhaustive {
-                self.translate_instruction();
-            } else {
-                self.exit(Reason::NoFeedback);
-            }
-        }
-        self.index = self.instructions.len();
-        self.check_size()?;
-        if self.arrive() {
+        if self.translate_body()? {
             self.end_call();
         }
         self.end_exits(exit);
@@ -201,9 +199,33 @@ impl<'a> Translator<'a> {
         Some(())
     }
 
+    /// Tells whether any return is reached. If so, the code goes on from where all have met.
+    fn translate_body(&mut self) -> Option<bool> {
+        for (index, (&instruction, &seen)) in self.instructions.iter().zip(&self.knowledge.feedback).enumerate() {
+            (self.index, self.instruction, self.seen) = (index, instruction, seen);
+            self.check_size()?;
+            if !self.arrive() {
+                continue;
+            }
+            // Much of the work for an instruction grows with the frame.
+            self.steps += self.cells.len() + 64;
+            self.has_fallback = seen.is_irregular || self.is_exhaustive;
+            self.failure_block = None;
+            if seen.is_reached || self.is_exhaustive {
+                self.translate_instruction();
+            } else {
+                self.exit(Reason::NoFeedback);
+            }
+        }
+        self.index = self.instructions.len();
+        self.check_size()?;
+        Some(self.arrive())
+    }
+
     /// Counts what the jumps so far may come to emit, so that the translation stops before it has taken the memory.
     fn check_size(&mut self) -> Option<()> {
-        (self.ir.function().dfg.num_insts() <= MAX_OPERATIONS && self.pending_work <= MAX_PENDING_WORK).then_some(())
+        let is_small = self.ir.function().dfg.num_insts() <= MAX_OPERATIONS && self.pending_work <= MAX_PENDING_WORK;
+        (is_small && self.steps <= MAX_TRANSLATION_STEPS).then_some(())
     }
 
     fn translate_instruction(&mut self) {
@@ -211,7 +233,9 @@ impl<'a> Translator<'a> {
         match self.instruction.op {
             Op::Jump(target) => return self.go_to(target),
             // The interpreter ends a frame that it began.
-            Op::Return | Op::Call { is_tail: true, .. } if self.entry == Entry::Osr => return self.exit(Reason::Leave),
+            Op::Return | Op::Call { is_tail: true, .. } if self.entry == Entry::Osr && self.inlined.is_none() => {
+                return self.exit(Reason::Leave);
+            }
             Op::Finally(target) => return self.enter_finally(target),
             Op::EndFinally => return self.end_finally(),
             Op::Unwind => return self.unwind(),
@@ -289,7 +313,7 @@ impl<'a> Translator<'a> {
 
     /// A new site in the table that each run links the code with.
     fn site(&mut self, site: Site) -> Address {
-        self.sites.push(site);
+        self.sites.push(PlannedSite { site, callee: self.inlined.map(|call| call.site) });
         at(self.frame.sites, (self.sites.len() - 1) * c::SITE)
     }
 }

@@ -31,7 +31,8 @@ impl Translator<'_> {
         self.ir.convert(value.payload, I32)
     }
 
-    /// Expects a number, and converts it in one of two ways, by how it is held.
+    /// Expects a number, and converts it in one of two ways, by how it is held. Where floats were seen, a whole one is
+    /// sure to come as an int before long.
     fn number(
         &mut self,
         cell: usize,
@@ -39,22 +40,37 @@ impl Translator<'_> {
         from_float: impl FnOnce(&mut Ir, Value) -> Value,
     ) -> Value {
         let likely = self.likely(cell) & Types::NUMBER;
-        let value = self.expect(cell, if likely == Types::NONE { Types::NUMBER } else { likely });
-        let ir = &mut self.ir;
-        let int = ir.convert(value.payload, I32);
-        let float = ir.convert(value.payload, F64);
-        match value.types {
-            Types::INT => from_int(ir, int),
-            Types::FLOAT => from_float(ir, float),
-            _ => {
-                let is_int = ir.is(value, Types::INT);
-                let converted_int = from_int(ir, int);
-                ir.first_of(ir.type_of(converted_int), |ir, done| {
-                    ir.jump_if(is_int, done, &[converted_int]);
-                    from_float(ir, float)
-                })
-            }
+        let value = self.read(cell);
+        if likely == Types::INT || !value.types.may_be(Types::FLOAT) {
+            let int = self.int(cell);
+            return from_int(&mut self.ir, int);
         }
+        if !value.types.may_be(Types::INT) {
+            let float = self.expect(cell, Types::FLOAT);
+            let float = self.ir.convert(float.payload, F64);
+            return from_float(&mut self.ir, float);
+        }
+        let failure = (!value.types.is(Types::NUMBER)).then(|| self.guard_failure());
+        let ir = &mut self.ir;
+        let not_float = if likely == Types::FLOAT { ir.cold_block() } else { ir.block() };
+        let done = ir.block();
+        let is_float = ir.is(value, Types::FLOAT);
+        ir.guard(is_float, not_float);
+        let float = ir.convert(value.payload, F64);
+        let converted = from_float(ir, float);
+        ir.jump(done, &[converted]);
+        ir.switch_to(not_float);
+        if let Some(failure) = failure {
+            let is_int = ir.is(value, Types::INT);
+            ir.guard(is_int, failure);
+        }
+        let int = ir.convert(value.payload, I32);
+        let converted = from_int(ir, int);
+        ir.jump(done, &[converted]);
+        ir.switch_to(done);
+        let result = ir.parameter(done, ir.type_of(converted));
+        self.narrow(cell, Types::NUMBER);
+        result
     }
 
     pub(super) fn float(&mut self, cell: usize) -> Value {
@@ -150,6 +166,11 @@ impl Translator<'_> {
             Arithmetic::Multiply => return Loaded::of(Types::FLOAT, self.ir.ins().fmul(left, right)),
             Arithmetic::Divide => self.ir.ins().fdiv(left, right),
             Arithmetic::Remainder => self.ir.ask(F64, helpers::jit_remainder as _, &[left, right]),
+            Arithmetic::Power
+                if self.ir.made_by(right, Opcode::FcvtFromSint).and_then(|int| self.ir.constant_in(int)) == Some(2) =>
+            {
+                self.ir.ins().fmul(left, left)
+            }
             Arithmetic::Power => self.ir.ask(F64, helpers::jit_power as _, &[left, right]),
         };
         self.narrowed(result)

@@ -43,7 +43,8 @@ impl Translator<'_> {
 
     /// A *leaf* calls nothing that could look at the stack, so it fills its frame's header in only if it exits.
     pub(super) fn require_frame(&mut self) {
-        self.is_stale |= std::mem::take(&mut self.assumed.is_leaf);
+        self.give_up_inlining();
+        self.is_stale |= self.inlined.is_none() && std::mem::take(&mut self.assumed.is_leaf);
     }
 
     pub(super) fn link_frame(&mut self) {

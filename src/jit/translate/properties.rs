@@ -12,12 +12,10 @@ use super::state::{Cell, Keeper};
 use super::value::Loaded;
 use crate::jit::bytecode::Constant;
 use crate::jit::code::Site;
-use crate::jit::feedback::{ARRAY_LENGTH, INHERITED_ACCESSOR, NOT_OWN, OWN, OWN_ACCESSOR, TYPED_LENGTH};
+use crate::jit::feedback::{ACCESSORS, ARRAY_LENGTH, INHERITED_ACCESSOR, NOT_OWN, OWN, OWN_ACCESSOR, TYPED_LENGTH};
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
-
-const ACCESSORS: u64 = 1 << OWN_ACCESSOR | 1 << INHERITED_ACCESSOR;
 
 impl Translator<'_> {
     /// The place that `cached` gives. Else that of `helper`, given the context, the site, `pointers` and `number`.

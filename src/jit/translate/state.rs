@@ -91,6 +91,12 @@ impl Translator<'_> {
         }
         let is_wanted = self.ir.is(value, wanted);
         self.require(is_wanted);
+        self.narrow(cell, wanted)
+    }
+
+    /// For a cell that has been found to have one of the `wanted` types.
+    pub(super) fn narrow(&mut self, cell: usize, wanted: Types) -> Loaded {
+        let value = self.read(cell);
         // If no type is left, the code from here on is never reached, and may as well be made for any.
         let types = if value.types.may_be(wanted) { value.types & wanted } else { wanted };
         let tag = types.tag().is_none().then(|| self.ir.tag(value));
@@ -155,6 +161,16 @@ impl Translator<'_> {
     /// Pops `count` operands and pushes `results`. The results come first, since they may have been read from the others.
     pub(super) fn replace(&mut self, count: usize, results: &[Cell]) {
         let first = self.cells.len() - count;
+        let owned = self.owned_from(first);
+        self.cells.truncate(first);
+        self.cells.extend(results);
+        for value in owned {
+            self.release(value);
+        }
+    }
+
+    /// The references that the cells from `first` on hold.
+    pub(super) fn owned_from(&mut self, first: usize) -> Vec<Loaded> {
         let mut owned = Vec::new();
         for cell in first..self.cells.len() {
             if self.cells[cell].keeper == Keeper::Own && self.cells[cell].types.may_be(Types::COUNTED) {
@@ -164,11 +180,7 @@ impl Translator<'_> {
                 }
             }
         }
-        self.cells.truncate(first);
-        self.cells.extend(results);
-        for value in owned {
-            self.release(value);
-        }
+        owned
     }
 
     /// Ends an instruction with one result. Operands that it pushes again stay where they are.
@@ -185,14 +197,15 @@ impl Translator<'_> {
         self.secure(|keeper| keeper == Keeper::Local(local));
         let old = self.read(local);
         let address = self.frame.address_of(local);
-        if value.types != Types::UNINITIALIZED {
+        let is_stored = self.inlined.is_none();
+        if is_stored && value.types != Types::UNINITIALIZED {
             self.ir.store_payload(address, value);
         }
-        if value.types.tag().is_none() || value.types != old.types {
+        if is_stored && (value.types.tag().is_none() || value.types != old.types) {
             let tag = self.ir.tag(value);
             self.ir.store(address.plus(TAG), tag);
         }
-        self.cells[local] = Cell { is_stored: true, ..Cell::owned(value) };
+        self.cells[local] = Cell { is_stored, ..Cell::owned(value) };
         self.release(old);
     }
 

@@ -35,14 +35,17 @@ impl Translator<'_> {
     }
 
     pub(super) fn push_this(&mut self) {
-        let this = self.ir.follow(self.frame.call, &[c::CALL_THIS]);
-        let mut value = self.ir.load_value(at(this, 0), Types::ANY);
+        let mut value = self.inlined.map(|call| call.this).unwrap_or_else(|| {
+            let this = self.ir.follow(self.frame.call, &[c::CALL_THIS]);
+            self.ir.load_value(at(this, 0), Types::ANY)
+        });
         if !self.bytecode.is_strict {
             let needs_no_wrapper = self.ir.is(value, Types::OBJECT | Types::NULLISH);
             self.require(needs_no_wrapper);
             let is_object = self.ir.is(value, Types::OBJECT);
             let global = self.ir.follow(self.frame.context, &[c::CONTEXT_GLOBAL_OBJECT]);
-            value = Loaded::of(Types::OBJECT, self.ir.ins().select(is_object, value.payload, global));
+            let given = self.ir.bits(value.payload);
+            value = Loaded::of(Types::OBJECT, self.ir.ins().select(is_object, given, global));
         }
         self.cells.push(Cell::new(value, Keeper::Lasting));
     }
@@ -94,8 +97,9 @@ impl Translator<'_> {
     }
 
     fn outer_variable(&mut self, index: usize) -> Address {
-        let path = [c::CALL_FUNCTION, c::FUNCTION_REFERENCES, index * size_of::<usize>(), c::REFERENCE_PLACE];
-        at(self.ir.follow(self.frame.call, &path), 0)
+        let own = || self.ir.follow(self.frame.call, &[c::CALL_FUNCTION]);
+        let function = self.inlined.map(|call| call.function).unwrap_or_else(own);
+        at(self.ir.follow(function, &[c::FUNCTION_REFERENCES, index * size_of::<usize>(), c::REFERENCE_PLACE]), 0)
     }
 
     pub(super) fn check_initialized(&mut self, value: Loaded) -> Loaded {

@@ -19,7 +19,7 @@ use crate::system;
 /// This much always stays resident between runs.
 const WARM: usize = 2 * MIB;
 /// Up to this much stays until [`Pages::trim`], since a run with a large payload is often followed by another.
-const LUKEWARM: usize = 24 * MIB;
+const LUKEWARM: usize = 64 * MIB;
 /// The size of a huge page, which the system can supply for one fault.
 const COMMIT_STEP: usize = 2 * MIB;
 const CHARGE_STEP: usize = 256 * KIB;

@@ -47,9 +47,14 @@ pub fn days_to_month(year: i64, month: i64) -> i64 {
     year * 365 + leap_days + (153 * from_march + 2) / 5 - DAYS_TO_EPOCH
 }
 
+/// `trunc` is a call where the processor may lack the instruction, and a field is nearly always whole.
+fn truncated(field: f64) -> f64 {
+    if f64::from(field as i32) == field { field } else { field.trunc() }
+}
+
 /// Fields out of their range carry over, as in `new Date(2024, 14, 40)`.
 pub fn join(fields: Fields<f64>) -> f64 {
-    let [year, month, day, hour, minute, second, millisecond] = fields.map(f64::trunc);
+    let [year, month, day, hour, minute, second, millisecond] = fields.map(truncated);
     if !fields.iter().all(|field| field.is_finite()) || year.abs() > 1e6 || month.abs() > 1e7 {
         return f64::NAN;
     }
@@ -64,19 +69,25 @@ pub fn offset_at(time: i64) -> i64 {
     period.offset
 }
 
-/// The local fields of a time, and its weekday. A guest usually reads several of them, one call after another.
+/// The index of the weekday, among the fields that [`local_field`] reads.
+pub const WEEKDAY: usize = 7;
+
+/// One of a time's local [`Fields`], or its weekday. A guest usually reads several of them, one call after another.
 #[inline]
-pub fn local_fields(time: i64) -> (Fields<i64>, i64) {
+pub fn local_field(time: i64, index: usize) -> i64 {
     #[derive(Default)]
-    struct Last(Cell<Option<(i64, Fields<i64>, i64)>>);
-    let last = &engine::session_local::<Last>().0;
-    let (_, fields, weekday) = last.get().filter(|&(known, ..)| known == time).unwrap_or_else(|| {
+    struct Last {
+        time: Cell<Option<i64>>,
+        fields: [Cell<i64>; WEEKDAY + 1],
+    }
+    let last = engine::session_local::<Last>();
+    if last.time.get() != Some(time) {
         let local = time + offset_at(time);
-        let found = (time, split(local), weekday(local));
-        last.set(Some(found));
-        found
-    });
-    (fields, weekday)
+        last.fields.iter().zip(split(local)).for_each(|(place, field)| place.set(field));
+        last.fields[WEEKDAY].set(weekday(local));
+        last.time.set(Some(time));
+    }
+    last.fields[index].get()
 }
 
 pub fn from_local(local: f64) -> f64 {

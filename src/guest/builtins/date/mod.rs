@@ -12,7 +12,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use crate::engine::{self, Args, Attributes, Class, ErrorType, Hint, Js, Value, throw};
 use crate::guest::{built_in, libraries};
 use crate::run::with_run;
-use calendar::{clip, from_local, join, local_fields, offset_at, split};
+use calendar::{WEEKDAY, clip, from_local, join, local_field, offset_at, split};
 
 #[derive(Default)]
 struct Constructor(OnceCell<Value>);
@@ -20,10 +20,10 @@ struct Constructor(OnceCell<Value>);
 pub fn install() -> Js<()> {
     override_methods!("Date.prototype", {
         "getFullYear" => |args| local(args, 0),
-        "getYear" => |args| read(args, |time| local_fields(time).0[0] - 1900),
+        "getYear" => |args| read(args, |time| local_field(time, 0) - 1900),
         "getMonth" => |args| local(args, 1),
         "getDate" => |args| local(args, 2),
-        "getDay" => |args| read(args, |time| local_fields(time).1),
+        "getDay" => |args| local(args, WEEKDAY),
         "getHours" => |args| local(args, 3),
         "getMinutes" => |args| local(args, 4),
         "getSeconds" => |args| local(args, 5),
@@ -120,13 +120,14 @@ fn read(args: Args, field: impl FnOnce(i64) -> i64) -> Js {
 
 #[inline]
 fn local(args: Args, field: usize) -> Js {
-    read(args, |time| local_fields(time).0[field])
+    read(args, |time| local_field(time, field))
 }
 
 /// Sets the first of these fields, and as many of the others as there are arguments for.
 fn set(args: Args, fields: std::ops::Range<usize>) -> Js {
     let time = this_time(args.this)?;
-    let mut local = if time.is_nan() { split(0) } else { local_fields(time as i64).0 }.map(|field| field as f64);
+    let local = if time.is_nan() { split(0) } else { std::array::from_fn(|field| local_field(time as i64, field)) };
+    let mut local = local.map(|field| field as f64);
     for (argument, field) in fields.clone().enumerate().take(args.all.len().max(1)) {
         local[field] = args[argument].to_number()?;
     }

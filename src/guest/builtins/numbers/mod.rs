@@ -1,11 +1,11 @@
 //! `Math`, `parseInt` and `Number.prototype.toString`, to V8's last digit.
 
 mod decimal;
-mod fdlibm;
 mod parse_int;
 mod radix;
 
 use crate::engine::{self, Args, ErrorType, Js, Value, throw};
+use crate::fdlibm;
 
 macro_rules! unary {
     ($function:path) => {
@@ -71,12 +71,12 @@ pub fn this_number(this: &Value, method: &str) -> Js<f64> {
 
 fn to_string(args: Args) -> Js {
     let number = this_number(args.this, "toString")?;
-    let radix = if args[0].is_undefined() { 10.0 } else { args[0].to_number()?.trunc() };
-    if !(2.0..=36.0).contains(&radix) {
+    let radix = if args[0].is_undefined() { 10.0 } else { args[0].to_number()? };
+    if !(2.0..37.0).contains(&radix) {
         return Err(throw(ErrorType::RangeError, "toString() radix argument must be between 2 and 36"));
     }
-    if radix == 10.0 || !number.is_finite() {
+    if radix as u32 == 10 || !number.is_finite() {
         return Ok(Value::from(number).to_string()?.into());
     }
-    Value::string(&radix::format(number, radix as u32))
+    radix::to_string(number, radix as u32)
 }

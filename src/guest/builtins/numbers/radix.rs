@@ -1,6 +1,23 @@
 //! A finite number in a radix other than ten. The standard leaves the digits open; these are V8's.
 
-pub fn format(number: f64, radix: u32) -> String {
+use crate::engine::{Js, Value};
+use crate::text::Str;
+
+pub fn to_string(number: f64, radix: u32) -> Js {
+    let whole = number as u32;
+    if f64::from(whole) != number {
+        return Value::string(&format(number, radix));
+    }
+    let mut digits = [0; u32::BITS as usize];
+    let mut start = digits.len();
+    for rest in std::iter::successors(Some(whole), |rest| Some(rest / radix).filter(|&rest| rest > 0)) {
+        start -= 1;
+        digits[start] = b"0123456789abcdefghijklmnopqrstuvwxyz"[(rest % radix) as usize];
+    }
+    Value::text(Str::Latin1(&digits[start..]))
+}
+
+fn format(number: f64, radix: u32) -> String {
     let magnitude = number.abs();
     let base = f64::from(radix);
     let mut whole = magnitude.floor();

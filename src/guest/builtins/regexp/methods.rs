@@ -2,12 +2,12 @@
 
 use super::Plain;
 use super::exec::{group_text, result};
-use crate::engine::{Args, BuiltInRange, Js, JsString, Value};
+use crate::engine::{self, Args, Js, JsString, Value};
 use crate::guest::builtins::strings::Elements;
 
 pub fn test(args: Args) -> Option<Js> {
     let input = args[0].as_string()?;
-    let plain = Plain::skipping(BuiltInRange::REGEXP_EXEC, args.this)?;
+    let plain = Plain::skipping(engine::is_exec_untouched, args.this)?;
     let found = plain.find_next(&mut plain.state.last.borrow_mut(), input);
     Some(Ok(found.is_some().into()))
 }

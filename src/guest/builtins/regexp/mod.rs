@@ -12,7 +12,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::engine::{self, Atom, BuiltInRange, Js, JsString, RegExp, Value};
+use crate::engine::{self, Atom, Js, JsString, RegExp, Value};
 use crate::guest::built_in;
 use crate::text::regexp::{CompiledPattern, Groups, Scratch, Visit};
 pub use methods::split;
@@ -94,16 +94,16 @@ struct Plain<'a> {
 impl<'a> Plain<'a> {
     #[inline]
     fn of(value: &'a Value) -> Option<Self> {
-        Self::skipping(BuiltInRange::REGEXP, value)
+        Self::skipping(engine::is_regexp_untouched, value)
     }
 
     /// For a method that reads only some of the built-ins.
     #[inline]
-    fn skipping(built_ins: BuiltInRange, value: &'a Value) -> Option<Self> {
+    fn skipping(are_untouched: impl FnOnce() -> bool, value: &'a Value) -> Option<Self> {
         let regexp = value.as_regexp()?;
         let last_index = regexp.plain_last_index()?;
         let state = engine::local::<State>();
-        built_ins.are_untouched().then(|| Self { regexp, pattern: Pattern::of(regexp), last_index, state })
+        are_untouched().then(|| Self { regexp, pattern: Pattern::of(regexp), last_index, state })
     }
 
     /// Shows `visit` each match of a global expression.

@@ -20,7 +20,7 @@ fn upper(x: f64) -> u32 {
 
 /// `c[0] + x * (c[1] + x * (…))`, with the coefficients given by their bits.
 fn polynomial(x: f64, coefficients: &[u64]) -> f64 {
-    coefficients.iter().rev().fold(0.0, |sum, &bits| f64::from_bits(bits) + x * sum)
+    coefficients.iter().rev().map(|&bits| f64::from_bits(bits)).reduce(|sum, next| next + x * sum).unwrap_or_default()
 }
 
 pub fn exp(x: f64) -> f64 {

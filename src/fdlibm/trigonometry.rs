@@ -94,7 +94,7 @@ fn small_cosine(x: f64, tail: f64) -> f64 {
 
 /// The number of quarter turns in `x`, and the rest in two parts.
 fn reduce(x: f64) -> (u64, f64, f64) {
-    let turns = (x * FRAC_2_PI + 0.5).floor();
+    let turns = f64::from((x * FRAC_2_PI + 0.5) as i32);
     let steps = HALF_PI.map(|step| step.map(|bits| turns * f64::from_bits(bits)));
     let mut rest = x - steps[0][0];
     let mut excess = steps[0][1];
