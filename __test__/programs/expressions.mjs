@@ -19,10 +19,11 @@ const LEAVES = {
 export function expression(scope, kind, depth = 2) {
   const { random } = scope;
   if (depth <= 0 || random.int(6) === 0) return random.int(4) ? scope.variable(kind) : random.pick(LEAVES[kind]);
-  return random.pick(RULES[kind])(parts(scope, depth - 1));
+  return random.pick((scope.isPure ? PURE_RULES : RULES)[kind])(parts(scope, depth - 1));
 }
 
-export const condition = (scope, depth = 1) => scope.random.pick(CONDITIONS)(parts(scope, depth));
+export const condition = (scope, depth = 1) =>
+  scope.random.pick(scope.isPure ? PURE_CONDITIONS : CONDITIONS)(parts(scope, depth));
 
 /** What the rules build from. Each read of a getter makes new text. */
 class Parts {
@@ -102,23 +103,28 @@ class Parts {
 
 export const parts = (scope, depth = 1) => new Parts(scope, depth);
 
-const CONDITIONS = [
+// What is pure changes nothing and calls little, so that the compiler can inline a function that is made of it.
+const PURE_CONDITIONS = [
   (a) => `(${a.number} ${a.one(...COMPARISONS)} ${a.number})`,
   (a) => `(${a.number} ${a.one(...COMPARISONS)} ${a.number})`,
   (a) => `(${a.number} & 1)`,
   (a) => `(!${a.scalar})`,
-  (a) => `(${a.string} + ${a.scalar} ${a.one(...COMPARISONS)} [${a.string}, ${a.scalar}].join(''))`,
   (a) => `(${a.string} ${a.one(...COMPARISONS)} ${a.scalar})`,
-  (a) => `(${a.bigint} ${a.one(...COMPARISONS)} ${a.scalar})`,
   (a) => `(${a.number} ${a.one('==', '===', '!==')} ${a.one('null', 'undefined')})`,
   (a) => `(typeof ${a.scalar} === '${a.one('number', 'string', 'undefined', 'object')}')`,
-  (a) => `(${a.index} in ${a.array})`,
-  (a) => `('${a.key}' in ${a.object})`,
-  (a) => `${a.array}.includes(${a.number})`,
   (a) => (a.depth > 0 ? `(${a.test} ${a.one('&&', '||')} ${a.test})` : a.number),
 ];
 
-const RULES = {
+const CONDITIONS = [
+  ...PURE_CONDITIONS,
+  (a) => `(${a.string} + ${a.scalar} ${a.one(...COMPARISONS)} [${a.string}, ${a.scalar}].join(''))`,
+  (a) => `(${a.bigint} ${a.one(...COMPARISONS)} ${a.scalar})`,
+  (a) => `(${a.index} in ${a.array})`,
+  (a) => `('${a.key}' in ${a.object})`,
+  (a) => `${a.array}.includes(${a.number})`,
+];
+
+const PURE_RULES = {
   number: [
     (a) => `(${a.number} + +${a.number})`,
     (a) => `(${a.one(...NUMBERS)} + ${a.number})`,
@@ -127,19 +133,30 @@ const RULES = {
     (a) => `(${a.number} ${a.one('&&', '||', '??')} ${a.number})`,
     (a) => `(${a.one('-', '+', '~')}${a.scalar})`,
     (a) => `(${a.test} ? ${a.number} : ${a.scalar})`,
-    (a) => `(${a.place}${a.one('++', '--')})`,
-    (a) => `(${a.one('++', '--')}${a.place})`,
-    (a) => `(${a.place} ${a.one('', '&&', '||', '??', ...ARITHMETIC)}= ${a.number})`,
     (a) => `${a.array}[${a.number}]`,
     (a) => `${a.array}[${a.index}]`,
     (a) => `${a.object}${a.one('.', '.', '?.')}${a.key}`,
     (a) => `${a.object}[${a.test} ? 'p' : 'q']`,
     (a) => `${a[a.one('array', 'string')]}.length`,
+    (a) => `Math.${a.one('min', 'max', 'imul')}(${a.number}, ${a.number})`,
+    (a) => `Math.${a.one('abs', 'floor', 'ceil', 'round', 'trunc', 'sqrt', 'sign', 'fround')}(${a.number})`,
+    (a) => a.call('pure number') ?? a.number,
+  ],
+  string: [(a) => `(typeof ${a.number})`, (a) => `${a.string}[${a.index}]`],
+  bigint: [(a) => `(${a.one('-', '~')}${a.bigint})`],
+  array: [(a) => `[${a.number}, ${a.scalar}]`, (a) => a.call('pure array') ?? a.array],
+  object: [(a) => `({ ${a.key}: ${a.number}, q: ${a.scalar} })`, (a) => a.call('pure object') ?? a.object],
+};
+
+const RULES = {
+  number: [
+    ...PURE_RULES.number,
+    (a) => `(${a.place}${a.one('++', '--')})`,
+    (a) => `(${a.one('++', '--')}${a.place})`,
+    (a) => `(${a.place} ${a.one('', '&&', '||', '??', ...ARITHMETIC)}= ${a.number})`,
     (a) => `${a.string}.${a.one('charCodeAt', 'codePointAt', 'indexOf')}(${a.number})`,
     (a) => `${a.array}.${a.one('indexOf', 'lastIndexOf', 'at')}(${a.number})`,
     (a) => `${a.array}.${a.one('pop', 'shift')}()`,
-    (a) => `Math.${a.one('min', 'max', 'imul')}(${a.number}, ${a.number})`,
-    (a) => `Math.${a.one('abs', 'floor', 'ceil', 'round', 'trunc', 'sqrt', 'sign', 'fround')}(${a.number})`,
     (a) => `Number(${a[a.one('bigint', 'string')]})`,
     (a) => a.visit(a.one('find', 'findIndex', 'findLast', 'some', 'every'), 'test'),
     (a) => a.visit(a.one('reduce', 'reduceRight'), 'number', ', 0'),
@@ -148,30 +165,33 @@ const RULES = {
     (a) => a.one(`map.get(${a.scalar})`, 'map.size'),
     (a) => `${a.object}.method?.(${a.number})`,
     (a) => a.call('plain') ?? a.number,
+    (a) => a.call('pure number') ?? a.number,
+    (a) => `${a.call('pure object') ?? a.object}.${a.key}`,
+    (a) => `${a.call('pure array') ?? a.array}[${a.index}]`,
     (a) => (a.scope.isAsync ? `(await ${a.call('async') ?? a.number})` : a.number),
     (a) => (a.scope.isGenerator ? `(yield ${a.number})` : a.number),
   ],
   string: [
+    ...PURE_RULES.string,
     (a) => `(${a.string} + ${a.one(...STRINGS)})`,
     (a) => `(${a.scalar} + ${a.string} + '').slice(-1500)`,
     (a) => `\`\${${a.scalar}}-\${${a[a.one('array', 'bigint', 'number')]}}\`.slice(0, 700)`,
     (a) => `${a.string}.${a.one('slice', 'substring')}(${a.number}, ${a.number})`,
-    (a) => `${a.string}[${a.index}]`,
     (a) => `${a.string}.${a.one('toUpperCase', 'trim')}()`,
     (a) => `JSON.stringify([${a[a.one('array', 'object', 'scalar')]}]).slice(0, 90)`,
-    (a) => `(typeof ${a.number})`,
     (a) =>
       `${a.string}.slice(0, 20).${a.one('replace', 'replaceAll')}(${a.one('/\\w/g', "'b'", '/(\\d)|$/g')}, ${a.one("'$&$1'", a.callback('number'))}).slice(0, 700)`,
     (a) => `${a.string}.${a.one('padStart', 'padEnd')}(${a.number} & 15, ${a.string})`,
     (a) => `(+${a.number}).${a.one('toFixed(2)', 'toString(16)', 'toPrecision(3)')}`,
   ],
   bigint: [
+    ...PURE_RULES.bigint,
     (a) => `BigInt.asIntN(${a.one(32, 64, 90)}, ${a.bigint} ${a.one(...'+-*/%&|^')} ${a.bigint})`,
     (a) => `BigInt.asUintN(70, ${a.bigint} ${a.one('<<', '>>')} ${a.bigint} % 70n)`,
-    (a) => `(${a.one('-', '~')}${a.bigint})`,
     (a) => `BigInt(${a.number} | 0)`,
   ],
   array: [
+    ...PURE_RULES.array,
     (a) => `[${a.number}, ${a.one('', a.scalar)}, ${a.number}]`,
     (a) => `[${a.number}, ...${a[a.one('array', 'array', 'string')]}].slice(0, 8)`,
     (a) => `[...${a.call('generator') ?? a.array}].slice(0, 8)`,
@@ -187,6 +207,7 @@ const RULES = {
     (a) => `Array.from(${a.one('map.values()', `counter(${a.number})`, a.array)}, ${a.callback('number')})`,
   ],
   object: [
+    ...PURE_RULES.object,
     (a) => `({ ${a.key}: ${a.number}, [${a.one('log("q")', '1')}]: ${a.scalar} })`,
     (a) => `({ ...${a.object}, ${a.key}: ${a.number} })`,
     (a) => `({ q: 1, get p() { return (${a.callback('number')})(this.q, delete this.r); }, r: 2 })`,
@@ -194,6 +215,7 @@ const RULES = {
     (a) => `Object.assign({}, ${a.object}, ${a.object})`,
     (a) => `Object.fromEntries(Object.entries(${a.object}))`,
     (a) => `({ p: ${a.number}, method(value) { return log(this.p++) - value; } })`,
+    (a) => `({ q: ${a.number}, get r() { return this.q ${a.one(...ARITHMETIC)} ${a.scope.variable('number')}; } })`,
     (a) => a.call('class') ?? a.object,
   ],
 };

@@ -1,6 +1,6 @@
 import { seeded } from '../support/seeded.mjs';
 import { KINDS, Scope } from './scope.mjs';
-import { functionDeclaration } from './statements.mjs';
+import { functionDeclaration, pureDeclaration } from './statements.mjs';
 
 /** How a round uses a function of each form. A generator is also resumed by `throw` or `return`. */
 const USES = {
@@ -15,12 +15,13 @@ const USES = {
 /**
  * The source of the program for a seed: a function that takes the harness's tools, and returns the function that plays
  * a round. Its variables live on from round to round, and its functions get other types and shapes in later rounds.
- * A small one has a single function of two statements, which is several times quicker to compile.
+ * A small one has a single function of two statements beside the pure ones, which is several times quicker to compile.
  */
 export function programOf(seed, isSmall = false) {
   const random = seeded(seed);
   const scope = new Scope(random, isSmall);
   const variables = [...new Set(KINDS)].map((kind) => `${scope.declare(kind)} = input('${kind}')`);
+  const pure = Array.from({ length: isSmall ? 2 : 3 }, () => pureDeclaration(scope)).flat();
   const helper = !isSmall && random.int(2) ? functionDeclaration(scope, 0) : [];
   const main = functionDeclaration(scope, random.pick(isSmall ? [0, 0, 1] : [1, 1, 2]));
   const { name, kinds, form } = scope.functions.at(-1);
@@ -30,6 +31,7 @@ export function programOf(seed, isSmall = false) {
     `let ${variables.join(', ')};`,
     `const shared = ${scope.variable('object')}, map = new Map([[1, 2]]);`,
     ...(random.int(3) ? [] : [`${scope.variable('object')} = Object.create(shared);`]),
+    ...pure,
     ...helper,
     ...main,
     `return () => { ${USES[form](call, random.pick(['next', 'return', 'throw']))} };`,

@@ -5,7 +5,7 @@ export const KINDS = ['number', 'number', 'number', 'string', 'array', 'object',
 
 export class Scope {
   variables = [];
-  /** Each is `{ name, kinds, form }`, where `form` is a key of FORMS or 'class'. */
+  /** Each is `{ name, kinds, form }`, where `form` is a key of FORMS, 'class', or 'pure' and the kind of its result. */
   functions = [];
   /** Each is a `break` or `continue` that is allowed here. */
   jumps = [];
@@ -27,6 +27,10 @@ export class Scope {
 
   inFunction(form = 'plain') {
     return this.inner({ form, jumps: [] });
+  }
+
+  get isPure() {
+    return this.form.startsWith('pure');
   }
 
   get isAsync() {

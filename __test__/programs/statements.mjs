@@ -46,6 +46,7 @@ const SIMPLE = [
   declaration,
   (a) => `log(${expression(a.scope, a.one(...KINDS))});`,
   (a) => `log(${a.scalar} + ${a.scalar});`,
+  (a) => `log(${a.call('pure number', 'pure array', 'pure object') ?? a.number});`,
   (a) => `${a.place} = ${expression(a.scope, 'number')};`,
   (a) => `${a.place} += +${a.number};`,
   (a) => `${a.target('string')} += ${a.one("'x'", "'€'", `+${a.number}`)};`,
@@ -120,6 +121,32 @@ export function functionDeclaration(outer, depth, form = outer.random.pick(['pla
   const body = [...block(scope, depth), ...block(scope, depth), `  return ${expression(scope, 'number')};`];
   outer.functions.push({ name, kinds, form });
   return [`${FORMS[form]} ${name}(${parameters.join(', ')}) {`, '  spend();', ...body, '}'];
+}
+
+/** What may come before a pure function's result. The last two are effects, on a path that may be rare. */
+const PURE_STATEMENTS = [
+  declaration,
+  (a, kind) => `if (${a.test}) return ${a[kind]};`,
+  (a) => `${a.scope.variables.findLast(({ kind, isWritable }) => kind === 'number' && isWritable).name} = ${a.number};`,
+  (a, _, value = a.array) => `let [${a.scope.declare('number')}, ${a.scope.declare('number')}] = ${value};`,
+  (a, _, value = a.object) => `let { ${a.key}: ${a.scope.declare('number')} } = ${value};`,
+  (a) => `if (${a.test}) throw ${a.scalar};`,
+  (a) => `if (${a.test}) ${a.one(`log(${a.number})`, `shared.${a.key} = ${a.number}`)};`,
+];
+
+/** Declares a function for the compiler to inline, and gives its lines. It calls only earlier ones, so it needs no fuel. */
+export function pureDeclaration(outer) {
+  const { random } = outer;
+  const result = random.pick(['number', 'number', 'array', 'object']);
+  const form = `pure ${result}`;
+  const scope = outer.inFunction(form);
+  const kinds = ['number', ...random.list(2, () => random.pick(KINDS))];
+  const parameters = kinds.map((kind) => scope.declare(kind));
+  const statements = random.list(2, () => random.pick(PURE_STATEMENTS)(parts(scope), result));
+  const body = [...statements, `return ${expression(scope, result)};`];
+  const name = outer.name('pure');
+  outer.functions.push({ name, kinds, form });
+  return [`function ${name}(${parameters.join(', ')}) {`, ...indented(body), '}'];
 }
 
 function classDeclaration(a) {

@@ -36,6 +36,7 @@ export const seeds = [
   'function*g(n){try{yield*n?g(n-1):[1,2]}finally{yield 0}}let[x,y=2,...r]=g(3);[x,y,r,new Set(r).size,[...new Map([[1,2]])]]',
   'class A{#p=1;static s=2;m(x){return #p in x}}class B extends A{m(){return super.m(new A)}};[new B().m(),B.s,2n**70n%7n,(.1).toString(3)]',
   'let f=(a,b)=>a+b*1.5|0,t=0,u=new Int16Array(4);for(let i=0;i<3e3;i++){u[i&3]=t=f(t,i>2900?"1":i);if(i%7)continue}[t,u,typeof f]',
+  'let v=(x,y)=>({x,y}),d=(a,b)=>a.x<b.y?a:v(b.x*2,[a][0].y),o={x:1,get y(){return 2}},r=o;for(let i=0;i<99;i++)r=d(i%40?v(i,.5):o,i>90?v("1"):o);r',
   'let l=[],p=new Proxy([1,2],{get:(t,k)=>(l.push(String(k)),t[k])});a:for(var v of p)switch(v){case 1:continue a;default:break a}with({v:5})l.push(v);l',
   'let r=[];(async()=>{for await(let x of[1,Promise.resolve(2)])r.push(x)})();[1,2,3].flatMap((x,i,a)=>(a.pop(),[x])).map(Number).fill(0,1)',
 ];
