@@ -26,6 +26,8 @@ impl Types {
 
     pub const NUMBER: Self = Self(Self::INT.0 | Self::FLOAT.0);
     pub const NULLISH: Self = Self(Self::NULL.0 | Self::UNDEFINED.0);
+    /// The payload of these is their value as an int, and so is zero exactly when they are falsy.
+    pub const INT_LIKE: Self = Self(Self::INT.0 | Self::BOOL.0 | Self::NULLISH.0);
     pub const COUNTED: Self = Self(0xFFFF_0000);
     /// What the operand stack can hold.
     pub const ANY: Self = Self(!Self::UNINITIALIZED.0);

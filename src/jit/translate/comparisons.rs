@@ -13,9 +13,6 @@ use crate::jit::bytecode::Comparison;
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
-/// For these types the payload is zero exactly when the value is falsy.
-const TRUE_BY_PAYLOAD: Types = Types(Types::INT.0 | Types::BOOL.0 | Types::NULLISH.0);
-
 /// Of a string's kind of atom, the bit that both kinds of symbol have.
 const SYMBOL_BIT: u32 = c::STRING_ATOM_KIND.holding(c::JS_ATOM_TYPE_GLOBAL_SYMBOL as u32);
 const _: () = assert!(c::STRING_HASH.offset == c::STRING_ATOM_KIND.offset && c::STRING_HASH.mask & 1 == 1);
@@ -76,7 +73,7 @@ impl Translator<'_> {
         let value = self.read(self.top(0));
         let likely = self.likely(self.top(0));
         let context = self.frame.context;
-        let short_ways = [TRUE_BY_PAYLOAD, Types::OBJECT, Types::STRING];
+        let short_ways = [Types::INT_LIKE, Types::OBJECT, Types::STRING];
         if let Some(&types) = short_ways.iter().find(|&&types| value.types.is(types)) {
             return self.ir.truthiness_of(value, types);
         }

@@ -231,12 +231,27 @@ impl Translator<'_> {
         self.finish(Cell::owned(result));
     }
 
-    pub(super) fn bitwise(&mut self, operator: Bitwise) {
-        if !self.can_expect(&[self.top(1), self.top(0)], Types::NUMBER) {
-            return self.general();
+    /// The operands of a bitwise operator, as ints. `None` if they are not likely to have a fast path. Not all need be
+    /// numbers: `words[i] |= bit` counts on `undefined` being 0.
+    fn bitwise_operands<const N: usize>(&mut self, cells: [usize; N]) -> Option<[Value; N]> {
+        let wanted = cells.map(|cell| match self.likely(cell) {
+            likely if likely.is(Types::INT_LIKE) && likely != Types::INT => (cell, Types::INT_LIKE),
+            _ => (cell, Types::NUMBER),
+        });
+        if !wanted.iter().all(|&(cell, types)| self.can_expect(&[cell], types)) {
+            return None;
         }
-        let left = self.truncated(self.top(1));
-        let right = self.truncated(self.top(0));
+        Some(wanted.map(|(cell, types)| {
+            if types == Types::NUMBER {
+                return self.truncated(cell);
+            }
+            let value = self.expect(cell, types);
+            self.ir.convert(value.payload, I32)
+        }))
+    }
+
+    pub(super) fn bitwise(&mut self, operator: Bitwise) {
+        let Some([left, right]) = self.bitwise_operands([self.top(1), self.top(0)]) else { return self.general() };
         // Cranelift takes a shift count modulo 32, as JavaScript does.
         let result = match operator {
             Bitwise::And => self.ir.ins().band(left, right),
@@ -264,10 +279,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn bitwise_not(&mut self) {
-        if !self.can_expect(&[self.top(0)], Types::NUMBER) {
-            return self.general();
-        }
-        let int = self.truncated(self.top(0));
+        let Some([int]) = self.bitwise_operands([self.top(0)]) else { return self.general() };
         let result = self.ir.ins().bnot(int);
         self.finish_with(Types::INT, result);
     }
