@@ -27,11 +27,14 @@ describe('operators', () => {
   });
 });
 
-test.each(['a & b', 'a | b', 'a << b', 'a >>> b', '~a', '[a ^ a, a]'])('%s, made for what is no number', async (body) => {
-  for (const first of ['[undefined, 3]', '[true, null]', '[-6.5, undefined]']) {
-    await expectSameWhenCompiled(`(a, b) => ${body} // ${first}\n`, pairsFrom(first));
-  }
-});
+test.each(['a & b', 'a | b', 'a << b', 'a >>> b', '~a', '[a ^ a, a]'])(
+  '%s, made for what is no number',
+  async (body) => {
+    for (const first of ['[undefined, 3]', '[true, null]', '[-6.5, undefined]']) {
+      await expectSameWhenCompiled(`(a, b) => ${body} // ${first}\n`, pairsFrom(first));
+    }
+  },
+);
 
 test('rounding keeps the last bit and the sign of a zero', () =>
   expectSameWhenCompiled(

@@ -72,6 +72,7 @@ const ROWS = {
   'Three or more plain words as alternatives': [
     ['return /(?<=(b|ab|c))$/.exec("ab")[1]', 'b'],
     ['return /ſa|sb|sc/i.test("sb")', true],
+    ['return /(?-i:bz|c|d|e)+x/i.test("Cx")', false],
   ],
   'The parts of a date whose pattern has the year of the week': [
     ...['formatToParts(0)', 'formatRangeToParts(0, 1e12)'].map((call) => [

@@ -224,6 +224,15 @@ test('031: every element of an array needs its comma', () =>
     ),
   ));
 
+test('032: what follows a class or a strict function is in the mode of the code around', () =>
+  expectSameValues(
+    ['', '"use strict";'].flatMap((mode) =>
+      ['class A { b() {} }', 'function f() { "use strict" }', 'var g = () => { "use strict" }\n'].flatMap((strict) =>
+        ['010', '"\\01"', 'package = 1', 'static: 2'].map((next) => `eval(${JSON.stringify(mode + strict + next)})`),
+      ),
+    ),
+  ));
+
 test('705: a pattern runs after its value, however they nest', () =>
   expectSameResults([
     'const [a, [b = 2, { c = a + b } = {}] = []] = [1]; return [a, b, c]',
