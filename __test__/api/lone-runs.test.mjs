@@ -78,3 +78,29 @@ test('a getter may abort the run, or close its sandbox', () =>
     expect((await errorOf(result)).kind).toBe('aborted');
     await sandbox.close();
   }));
+
+test("a large request gets the memory that the last run's slot has kept", async () => {
+  const sandbox = sandboxWith({ totalMemoryMb: 64 });
+  const inputsJson = `1${' '.repeat(10 * 2 ** 20)}`;
+  for (let turn = 0; turn < 20; turn++) {
+    expect((await sandbox.executeCodeNode({ code: body('new Uint8Array(48 << 20)') })).error).toBeUndefined();
+    await sleep(25);
+    const code = body(`return inputs + ${turn}; ${'[1, 2].map((x) => x + 1);'.repeat(2000)}`);
+    const result = await sandbox.executeCodeNode({ code, inputsJson });
+    expect(result.error ?? result.output).toBe(1 + turn);
+  }
+});
+
+test('a program is still known to be heavy after inputs that were refused', async () => {
+  let [running, most] = [0, 0];
+  const hostFunctions = { enter: () => sleep(20, (most = Math.max(most, ++running))), leave: () => --running };
+  // Each child process learns for itself.
+  const sandbox = sandboxWith({ hostFunctions, totalMemoryMb: 1024, processes: 1 });
+  const code = body('await host.enter(); new Uint8Array(100 << 20); await host.leave()');
+  const call = (inputs) => sandbox.executeCodeNode({ code, inputs });
+  await call();
+  await alone(() => errorOf(call({ big: { toJSON: () => BigInt(busyFor(2)) } })));
+  const results = await Promise.all(Array.from({ length: 12 }, () => call()));
+  expect(results.filter(({ ok }) => !ok)).toEqual([]);
+  expect(most).toBeLessThanOrEqual(8);
+});

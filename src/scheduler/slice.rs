@@ -67,7 +67,10 @@ pub fn run_slice(task: &mut Task, pool: &Pool, thread: &SlotThread, slice_end: I
         Stop::Finished => match task.boot.take() {
             Some(boot) => after_boot(task, &boot),
             None => {
-                task.ticket.run.program().memory.note_finished(task.needed_bytes());
+                // A run that was begun early and got no data says nothing of what its program needs.
+                if task.ticket.run.request.data().is_some() {
+                    task.ticket.run.program().memory.note_finished(task.needed_bytes());
+                }
                 Turn::Over(task.ticket.take_outcome().expect("a finished run has an outcome"))
             }
         },
