@@ -112,6 +112,9 @@ const ROWS = {
       { timezone: 'Asia/Almaty', locale: 'en' },
     ],
   ],
+  "A Date's setter whose argument changes that date in its `valueOf`": [
+    ['const date = new Date(0); return date.setUTCHours({ valueOf: () => (date.setTime(1e12), 1) })', 3_600_000],
+  ],
   '`Math.sin` and `Math.cos` past 1.6 million': [['return Math.sin(3643175.4007935636)', 0.7133562172149875]],
   "A Date's `toLocale…` where `Intl.DateTimeFormat` disagrees": [
     [
