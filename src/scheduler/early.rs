@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::task::Task;
 use super::{SCHEDULER, Scheduler, State};
 use crate::run::{Data, Ticket};
-use crate::slot::memory_in_use;
+use crate::slot::is_memory_plentiful;
 use crate::sync::lock;
 
 impl Scheduler {
@@ -26,8 +26,7 @@ impl Scheduler {
     /// the watchdog is not woken until then.
     pub fn begin(&self, ticket: Ticket) -> bool {
         // An idle slot gives up its spare pages if the data needs the room, but one that has been taken does not.
-        let is_memory_scarce = memory_in_use() > ticket.budget / 8;
-        if is_memory_scarce || ticket.has_too_much_code() || !ticket.charge_request() {
+        if !is_memory_plentiful(ticket.budget) || ticket.has_too_much_code() || !ticket.charge_request() {
             return false;
         }
         let ticket = Arc::new(ticket);

@@ -26,6 +26,11 @@ pub fn brief_bytes() -> usize {
     BRIEF.load(Ordering::SeqCst) + peers::total(Figure::BriefBytes)
 }
 
+/// Whether so little of `budget` is taken that some may be spent on speed.
+pub fn is_memory_plentiful(budget: usize) -> bool {
+    memory_in_use() < budget / 8
+}
+
 pub(super) fn publish() {
     peers::publish(Figure::Bytes, || IN_USE.load(Ordering::SeqCst));
 }

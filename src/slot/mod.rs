@@ -27,7 +27,7 @@ use std::time::Instant;
 
 use corosensei::{Coroutine, CoroutineResult};
 
-pub use budget::{BriefCharge, Charge, brief_bytes, ceiling, memory_in_use, on_shortage};
+pub use budget::{BriefCharge, Charge, brief_bytes, ceiling, is_memory_plentiful, memory_in_use, on_shortage};
 use control::Control;
 pub use control::{end, enter_thread, memory_limit, pause, tick};
 pub use crossing::{DeepClone, Guarded, Shared, copy_in, fill_random, outside};

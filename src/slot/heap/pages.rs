@@ -13,7 +13,7 @@ use std::io;
 use crate::limits::{KIB, MIB};
 use crate::slot::control::step_outside;
 use crate::slot::space::HeapSpace;
-use crate::slot::{Charge, Ending, Stop, ceiling, end, memory_in_use, pause};
+use crate::slot::{Charge, Ending, Stop, ceiling, end, is_memory_plentiful, pause};
 use crate::system;
 
 /// This much always stays resident between runs.
@@ -143,7 +143,7 @@ impl Pages {
     /// The choice covers only what is not committed yet.
     fn choose_page_size(&self) {
         let committed = self.committed.get();
-        let is_plentiful = memory_in_use() < self.budget.get() / 8;
+        let is_plentiful = is_memory_plentiful(self.budget.get());
         // SAFETY: the range lies in the reservation.
         let is_huge =
             unsafe { system::use_huge_pages(self.start.add(committed), self.reserved - committed, is_plentiful) };
