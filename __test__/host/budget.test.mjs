@@ -1,6 +1,8 @@
 // The budget belongs to the process, so each test has one of its own.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backend } from '../support/node.mjs';
+import { backend, tempDir } from '../support/node.mjs';
 
 const printedBy = async (script) => (await backend(script)).stdout.trim();
 const pause = 'const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));';
@@ -38,12 +40,18 @@ test('large outputs that are still being read hold later runs back, and none is 
   expect(await printedBy(script)).toBe('ok');
 });
 
-test('when waiting requests leave no room to run, some are refused and the others succeed', async () => {
-  const script = `const options = { inputs: 'x'.repeat(2 ** 21), totalMemoryMb: 256 };
-    const results = await Promise.all(Array.from({ length: 110 }, () => run('return new Uint8Array(39 << 20).length', options)));
-    const failures = new Set(results.flatMap(({ error }) => error?.message ?? []));
+test.skipIf(process.platform === 'win32')('when waiting requests leave no room, only some are refused', async () => {
+  // Opening a pipe that has no writer holds a thread of the pool. So no run ends before all the requests are there.
+  const pipe = join(tempDir(), 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  const script = `const fs = require('node:fs'), pipe = ${JSON.stringify(pipe)};
+    for (let thread = 0; thread < 4; thread++) fs.open(pipe, () => {});
+    const options = { inputs: 'x'.repeat(2 ** 21), totalMemoryMb: 256 };
+    const runs = Array.from({ length: 110 }, () => run('return new Uint8Array(39 << 20).length', options));
+    fs.openSync(pipe, 'w');
+    const results = await Promise.all(runs), failures = new Set(results.flatMap(({ error }) => error?.message ?? []));
     console.log(results.filter(({ ok }) => ok).length >= 55, [...failures].map((message) => /totalMemoryMb/.test(message)))`;
-  expect(await printedBy(script)).toBe('true [ true ]');
+  expect((await backend(script, { env: { UV_THREADPOOL_SIZE: '4' } })).stdout).toBe('true [ true ]\n');
 });
 
 test('a deep stack is not kept while its run waits, however its frames lie', async () => {
