@@ -46,6 +46,14 @@ describe.each(['thread', 'process'])('with %s isolation', (isolation) => {
     expect(await printedBy({ totalMemoryMb: 256 }, script)).toBe('ok');
   });
 
+  test('a tenant whose runs have stopped growing does not fill the budget with more runs', async () => {
+    const script = `many(30, 'a', 'const held = new Uint8Array(3e6).fill(1); await host.pause(6e4)');
+      while (sandbox.stats().waiting < 30) await pause(10);
+      many(80, 'a', 'await host.pause(0); new Uint8Array(3e6); await host.pause(6e4)'); await pause(1000);
+      console.log(sandbox.stats().memoryBytes < 195e6)`;
+    expect(await printedBy({ totalMemoryMb: 256 }, script)).toBe('true');
+  });
+
   test("a stream of large calls does not hold up another tenant's large value", async () => {
     const script = `const rows = (count) => 'Array.from({ length: ' + count + ' }, (_, id) => ({ id }))', hostFunctions = { save() {} };
       kind('a', 'const rows = ' + rows(2e4) + '; await Promise.all(Array(20).fill().map(async () => { for (;;) await host.save(rows) }))', { hostFunctions });

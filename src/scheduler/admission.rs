@@ -69,7 +69,7 @@ impl Admission {
             _ if share.heavy_bytes == 0 => heavy_room.is_some(),
             weight => !self.is_memory_short && heavy_room.is_some_and(|room| weight <= room),
         };
-        share.runs < PLACES_PER_FREE_PLACE * free_places && has_memory
+        share.runs < PLACES_PER_FREE_PLACE * free_places && has_memory && self.shares.may_add_run(task)
     }
 
     fn next_with_room<'a>(&self, queue: &'a FairQueue) -> Option<&'a Task> {

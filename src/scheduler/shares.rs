@@ -57,6 +57,12 @@ impl Shares {
         }
     }
 
+    /// Each run brings its image, so a tenant whose runs have stopped growing could still fill the budget with more runs.
+    pub fn may_add_run(&self, task: &Task) -> bool {
+        let share = self.of(task.ticket.tenant);
+        !self.has_rivals(task) || share.bytes - share.leader_bytes <= task.ticket.budget / 8 * 5
+    }
+
     /// A tenant that holds half of the budget has one leader at a time, so that some is left for others.
     pub fn may_lead(&self, task: &Task) -> bool {
         let share = self.of(task.ticket.tenant);
