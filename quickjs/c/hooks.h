@@ -15,8 +15,10 @@ typedef struct JSString JSString;
 
 #ifdef __GNUC__
 #define force_inline inline __attribute__((always_inline))
+#define prefetch(address) __builtin_prefetch(address)
 #else
 #define force_inline inline
+#define prefetch(address) ((void)0)
 #endif
 
 /* Added to a count of references, which then never reaches zero. An audit does not take that for a leak. */
@@ -71,7 +73,7 @@ static inline JSValue engine_array_taking(JSContext *ctx, uint32_t count, const 
 static inline JSValue engine_array_copying(JSContext *ctx, uint32_t count, const JSValue *values);
 
 /* objects/freeing.c */
-static inline bool engine_free_ordinary(JSRuntime *rt, JSObject *p);
+static inline void engine_free_object(JSRuntime *rt, JSObject *p);
 static void engine_free_value(JSRuntime *rt, JSValue value);
 
 /* objects/ordinary.c */
@@ -108,7 +110,7 @@ static inline bool engine_define_next_element(JSContext *ctx, JSValueConst holde
                                               int flags);
 static inline bool engine_define_known_property(JSContext *ctx, JSValueConst holder, JSAtom atom, JSValue value,
                                                 int flags);
-static inline bool engine_is_plain_instance_test(JSContext *ctx, JSValueConst constructor, JSValueConst method);
+static inline bool engine_is_plain_instance_test(JSContext *ctx, JSValueConst constructor);
 static JSValue engine_class_tag(JSContext *ctx, JSAtom class_name);
 
 /* objects/copying.c */

@@ -16,6 +16,8 @@ bool engine_redirect(JSValue function, JSCFunctionMagic *replacement, int magic,
     object->u.cfunc.c_function.generic_magic = replacement;
     object->u.cfunc.cproto = JS_CFUNC_generic_magic;
     object->u.cfunc.magic = magic;
+    /* Rust reads no further than it was given, so no arguments need to be made up. The guest's `length` is a property. */
+    object->u.cfunc.length = 0;
     return true;
 }
 

@@ -71,5 +71,8 @@ void engine_release_shape(JSRuntime *rt, JSShape *shape)
 /* A plain object that takes over one of `values` for each of the shape's keys. */
 JSValue engine_object_from_shape(JSContext *ctx, JSShape *shape, JSValue *values)
 {
-    return JS_NewObjectFromShape(ctx, js_dup_shape(shape), JS_CLASS_OBJECT, (JSProperty *)values);
+    JSObject *p = allocate_plain_object(ctx->rt, js_dup_shape(shape), shape->prop_count);
+    for (int i = 0; i < shape->prop_count; i++)
+        p->prop[i].u.value = values[i];
+    return JS_MKPTR(JS_TAG_OBJECT, p);
 }

@@ -141,7 +141,7 @@ static inline JSValue jit_search(JSContext *ctx, JSValueConst callback, JSValueC
                                  int64_t *index, int64_t end, bool passed_result)
 {
     if (end == 0 || end > INT32_MAX || !object_of_class(argv[2], JS_CLASS_ARRAY) || !jit_is_compiled(callback))
-        return JS_Call(ctx, callback, this_value, 3, argv);
+        return jit_call(ctx, callback, this_value, JS_UNDEFINED, 3, argv, 0);
     JitCall call = { .function = JS_VALUE_GET_OBJ(callback), .this_value = &this_value, .argv = argv, .argc = 3,
                      .search_end = end, .passed_result = passed_result };
     call.function->u.func.function_bytecode->jit.entries[JIT_CALL](ctx, &call);

@@ -33,12 +33,10 @@ static force_inline JSValue engine_atom_value(JSContext *ctx, JSAtom atom)
 
 static inline void prefetch_value(JSValueConst value)
 {
-#ifdef __GNUC__
     if (JS_IsObject(value)) {
-        __builtin_prefetch(js_rc(JS_VALUE_GET_PTR(value)));
-        __builtin_prefetch(JS_VALUE_GET_OBJ(value) + 1);
+        prefetch(js_rc(JS_VALUE_GET_PTR(value)));
+        prefetch(JS_VALUE_GET_OBJ(value) + 1);
     }
-#endif
 }
 
 static inline bool read_dense_element(JSValueConst value, int64_t index, JSValue *element)
@@ -138,11 +136,18 @@ static inline bool engine_define_known_property(JSContext *ctx, JSValueConst hol
     return added != NULL;
 }
 
-/* Whether `instanceof` can skip the call of `method`, the constructor's `Symbol.hasInstance`. A chain of bound
-   functions needs the calls, which check the stack. */
-static inline bool engine_is_plain_instance_test(JSContext *ctx, JSValueConst constructor, JSValueConst method)
+/* Whether the constructor's `Symbol.hasInstance` is that of all functions, which cannot be changed, so that `instanceof`
+   need not call it. A chain of bound functions needs the calls, which check the stack. */
+static inline bool engine_is_plain_instance_test(JSContext *ctx, JSValueConst constructor)
 {
-    return !object_of_class(constructor, JS_CLASS_BOUND_FUNCTION) && is_original(ctx, ORIGINAL_HAS_INSTANCE, method);
+    JSObject *p = JS_VALUE_GET_OBJ(constructor);
+    for (; p && !p->is_exotic && p->class_id != JS_CLASS_BOUND_FUNCTION; p = p->shape->proto) {
+        if (p == JS_VALUE_GET_OBJ(ctx->function_proto))
+            return true;
+        if (p->shape->has_symbol_keys && find_own_property1(p, JS_ATOM_Symbol_hasInstance))
+            break;
+    }
+    return false;
 }
 
 /* "[object Array]" and the like, by which libraries tell types apart. Each is made once, and as an atom, so that

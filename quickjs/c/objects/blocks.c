@@ -6,13 +6,39 @@
 
 #define SMALL_BLOCK_MAX (JS_ARENA_MAX_SMALL_SIZE - sizeof(JSMallocBlockHeader))
 
+/* Makes an arena, with all of its blocks on the empty list. */
+static inline void spare_new_arena(JSRuntime *rt, int size_class)
+{
+    JSSpareBlocks *spare = &rt->arena_state.spare[size_class];
+    unsigned size = arena_block_sizes[size_class];
+    unsigned count = (JS_ARENA_SIZE - sizeof(JSArena)) / size;
+    JSArena *arena = rt->mf.js_malloc(rt->malloc_state.opaque, sizeof(JSArena) + count * size);
+    *arena = (JSArena){ .block_size_idx = size_class, .n_used_blocks = count, .n_blocks = count,
+                        .first_free_block = JS_ARENA_FREE_NIL };
+    list_add(&arena->link, &rt->arena_state.arena_list[size_class]);
+
+    void **link = &spare->first;
+    for (unsigned index = 0; index < count; index++) {
+        JSMallocBlockHeader *block = arena_get_block(arena, index, size);
+        *block = (JSMallocBlockHeader){ .u.block_idx = index, .block_size_idx = size_class };
+        *link = block->user_data;
+        link = (void **)block->user_data;
+        /* In a heap that grows, the next arena lies there. */
+        prefetch((char *)block + JS_ARENA_SIZE);
+    }
+    *link = NULL;
+    spare->count = count;
+}
+
 /* Moves all free blocks of one arena to the empty list. */
 static no_inline void refill_spare_blocks(JSRuntime *rt, int size_class)
 {
     JSSpareBlocks *spare = &rt->arena_state.spare[size_class];
     struct list_head *with_room = &rt->arena_state.free_arena_list[size_class];
-    if (list_empty(with_room))
-        arena_new(rt, size_class);
+    if (list_empty(with_room)) {
+        spare_new_arena(rt, size_class);
+        return;
+    }
     JSArena *arena = list_entry(with_room->next, JSArena, free_link);
 
     void **link = &spare->first;

@@ -13,7 +13,6 @@
     X(CHAR_CODE_AT, "String.prototype", "'charCodeAt'") \
     X(DATE_TO_PRIMITIVE, "Date.prototype", "Symbol.toPrimitive") \
     X(DATE_VALUE_OF, "Date.prototype", "'valueOf'") \
-    X(HAS_INSTANCE, "Function.prototype", "Symbol.hasInstance") \
     X(PROMISE_CONSTRUCTOR, "Promise.prototype", "'constructor'") \
     X(PROMISE_SPECIES, "Promise", "Symbol.species") \
     X(PROMISE_THEN, "Promise.prototype", "'then'") \
