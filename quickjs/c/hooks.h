@@ -164,6 +164,9 @@ JSValue js_concat_strings(JSContext *ctx, JSValue left_value, JSValue right_valu
 /* text/dates.c */
 static inline bool engine_date_to_number(JSContext *ctx, JSValue value, JSValue *time);
 
+/* text/keys.c */
+static inline JSAtom engine_atom_of_string(JSContext *ctx, JSString *string);
+
 /* text/numbers.c */
 static const char *engine_number_text(JSContext *ctx, size_t *length, JSValueConst value, bool has_radix);
 static inline bool engine_plain_number(JSValueConst value, JSValue *number);

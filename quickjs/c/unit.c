@@ -16,6 +16,7 @@
 #include "structures.c"
 #include "text/concat.c"
 #include "text/dates.c"
+#include "text/keys.c"
 #include "text/numbers.c"
 #include "text/regexp.c"
 #include "text/short-strings.c"

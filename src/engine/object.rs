@@ -10,8 +10,9 @@ use super::layout::Class;
 use super::runtime::{context, engine};
 use super::value::{ErrorType, Js, Thrown, Value, status, throw};
 
-// From quickjs/c/objects/cloning.c.
+// From quickjs/c/objects/cloning.c and known-shapes.c.
 unsafe extern "C" {
+    fn engine_new_date(context: *mut qjs::JSContext, time: f64) -> qjs::JSValue;
     fn engine_clone_plain_data(context: *mut qjs::JSContext, value: qjs::JSValue) -> qjs::JSValue;
 }
 
@@ -113,7 +114,7 @@ impl Value {
 
     pub fn date(time: f64) -> Js {
         // SAFETY: it takes a plain number.
-        unsafe { Self::returned(qjs::JS_NewDate(context(), time)) }
+        unsafe { Self::returned(engine_new_date(context(), time)) }
     }
 
     /// A deep copy of a value that is only plain objects, arrays, dates and primitives. It runs no guest code.

@@ -1,5 +1,7 @@
 //! What the host layer gives a port: requests, and the replies to their calls.
 
+use std::sync::Arc;
+
 use napi::bindgen_prelude::{Either, Uint8ArraySlice};
 use napi::{Error, JsString, Result};
 use napi_derive::napi;
@@ -17,7 +19,7 @@ use crate::text::Text;
 #[derive(Clone, Default)]
 pub struct Configuration {
     pub sandbox: SandboxState,
-    settings: Settings,
+    settings: Arc<Settings>,
 }
 
 #[napi]
@@ -36,7 +38,7 @@ impl Port {
         let mut settings: Settings =
             serde_json::from_str(&settings).map_err(|error| Error::from_reason(error.to_string()))?;
         settings.reports_progress = self.listeners.admitted.is_some();
-        self.configuration.replace(Configuration { sandbox: sandbox.clone(), settings });
+        self.configuration.replace(Configuration { sandbox: sandbox.clone(), settings: Arc::new(settings) });
         Ok(())
     }
 

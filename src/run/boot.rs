@@ -33,7 +33,7 @@ impl Boot {
         let request = Request {
             code: Default::default(),
             data: Shared::new(),
-            settings,
+            settings: settings.into(),
             libraries: waiting.request.libraries.clone().filter(|_| fingerprint != Fingerprint::NO_LIBRARIES),
         };
         let mut run = Run::new(request, waiting.link.clone());

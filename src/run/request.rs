@@ -18,7 +18,7 @@ pub struct Request {
     pub code: Text,
     /// A run that was begun early gets it later, or gives up waiting and sets `None`.
     pub data: Shared<Option<Data>>,
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     pub libraries: Option<Arc<Libraries>>,
 }
 

@@ -15,7 +15,7 @@ pub fn request(code: &str, settings: &str) -> Request {
     Request {
         code: code.into(),
         data: Some(Data { inputs: Payload::Utf8(br#"{"n":2}"#.to_vec()), globals: None }).into(),
-        settings: Settings { outputs_json: true, ..serde_json::from_str(settings).unwrap() },
+        settings: Settings { outputs_json: true, ..serde_json::from_str(settings).unwrap() }.into(),
         libraries: None,
     }
 }

@@ -22,6 +22,8 @@ impl Unit for u8 {
         let [a, b, c, _] = wanted.units.map(|unit| unit as u8);
         match wanted.latin1_count {
             0 => None,
+            // Too short for a vector, so the call would only add to the same loop.
+            1 if text.len() < 16 => text.iter().position(|&unit| unit == a),
             1 => memchr::memchr(a, text),
             2 => memchr::memchr2(a, b, text),
             _ => memchr::memchr3(a, b, c, text),

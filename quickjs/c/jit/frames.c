@@ -48,11 +48,14 @@ static force_inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSV
     return call.result;
 }
 
+/* The ways to be called that `call_native` knows, as bits. The last is that of `String` and `Number`. */
+#define ORDINARY_CONVENTIONS (1 << JS_CFUNC_generic | 1 << JS_CFUNC_generic_magic | 1 << JS_CFUNC_constructor_or_func)
+
 /* Whether the function is a built-in that takes its arguments in the ordinary way, and that may be called at once. */
 static force_inline bool is_ordinary_native(JSContext *ctx, JSObject *p)
 {
     return p->class_id == JS_CLASS_C_FUNCTION && p->u.cfunc.length <= PADDED_ARGUMENTS &&
-           (p->u.cfunc.cproto == JS_CFUNC_generic || p->u.cfunc.cproto == JS_CFUNC_generic_magic) &&
+           (ORDINARY_CONVENTIONS >> p->u.cfunc.cproto & 1) &&
            !js_check_stack_overflow(ctx->rt, 0) && polls_idly(ctx);
 }
 
@@ -71,9 +74,12 @@ static force_inline JSValue call_native(JSContext *ctx, JSObject *p, JSValueCons
     frame.cur_func = JS_MKPTR(JS_TAG_OBJECT, p);
     frame.is_strict_mode = frame.is_constructor = false;
     rt->current_stack_frame = &frame;
-    JSValue result = p->u.cfunc.cproto == JS_CFUNC_generic
-                         ? p->u.cfunc.c_function.generic(ctx, this_value, argc, argv)
-                         : p->u.cfunc.c_function.generic_magic(ctx, this_value, argc, argv, p->u.cfunc.magic);
+    /* A constructor takes `new.target` in the place of the receiver. */
+    if (p->u.cfunc.cproto == JS_CFUNC_constructor_or_func)
+        this_value = JS_UNDEFINED;
+    JSValue result = p->u.cfunc.cproto == JS_CFUNC_generic_magic
+                         ? p->u.cfunc.c_function.generic_magic(ctx, this_value, argc, argv, p->u.cfunc.magic)
+                         : p->u.cfunc.c_function.generic(ctx, this_value, argc, argv);
     rt->current_stack_frame = frame.prev_frame;
     return result;
 }

@@ -23,14 +23,18 @@ static inline void jit_remember_key(JSContext *ctx, JitSite *site, JSString *key
 /* The atom with this text, without a reference. If there is none, no shape has the key, as none has JS_ATOM_NULL. */
 static inline JSAtom jit_existing_atom(JSRuntime *rt, JSString *key)
 {
+    JSAtom atom = remembered_atom(rt, key);
+    if (atom != JS_ATOM_NULL)
+        return atom;
     uint32_t hash = js_string_hash(rt, key);
-    JSAtom atom = rt->atom_hash[hash & (rt->atom_hash_size - 1)];
+    atom = rt->atom_hash[hash & (rt->atom_hash_size - 1)];
     for (JSString *known; atom != JS_ATOM_NULL; atom = known->hash_next) {
         known = rt->atom_array[atom];
         /* Symbol.for may have made a symbol of this very string. */
-        if (known->atom_type == JS_ATOM_TYPE_STRING && known->hash == hash && (known == key || js_string_eq(known, key)))
+        if (known->atom_type == JS_ATOM_TYPE_STRING && known->hash == hash && js_string_eq(known, key))
             break;
     }
+    remember_atom(rt, key, atom);
     return atom;
 }
 

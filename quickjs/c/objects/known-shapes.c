@@ -7,6 +7,7 @@ typedef enum {
     KNOWN_FUNCTION,
     KNOWN_CONSTRUCTOR,
     KNOWN_ASYNC_FUNCTION,
+    KNOWN_DATE,
     KNOWN_COUNT,
 } KnownShape;
 
@@ -34,6 +35,7 @@ static const struct {
     [KNOWN_FUNCTION] = { JS_CLASS_BYTECODE_FUNCTION, function_properties, 2 },
     [KNOWN_CONSTRUCTOR] = { JS_CLASS_BYTECODE_FUNCTION, function_properties, 3 },
     [KNOWN_ASYNC_FUNCTION] = { JS_CLASS_ASYNC_FUNCTION, function_properties, 2 },
+    [KNOWN_DATE] = { JS_CLASS_DATE, NULL, 0 },
 };
 
 static no_inline void make_known_shape(JSContext *ctx, KnownShape kind)
@@ -103,6 +105,13 @@ static JSValue js_create_iterator_result(JSContext *ctx, JSValue value, bool don
     result->prop[0].u.value = value;
     result->prop[1].u.value = js_bool(done);
     return JS_MKPTR(JS_TAG_OBJECT, result);
+}
+
+JSValue engine_new_date(JSContext *ctx, double time)
+{
+    JSObject *date = new_known_object(ctx, KNOWN_DATE);
+    date->u.object_data = js_float64(time_clip(time));
+    return JS_MKPTR(JS_TAG_OBJECT, date);
 }
 
 /* The object of a function that is not a generator, with its properties but not yet its code. */

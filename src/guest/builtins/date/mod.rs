@@ -84,7 +84,7 @@ fn construct(args: Args) -> Js {
         [value] => value.as_number().or_else(|| time_of(value)).map_or_else(|| from_one_value(value), Ok)?,
         _ => from_local(from_arguments(args)?),
     };
-    let date = Value::date(clip(time))?;
+    let date = Value::date(time)?;
     if engine::local::<Constructor>().0.get().is_some_and(|own| own.address() != args.this.address()) {
         let prototype = args.this.get("prototype")?;
         if prototype.is_object() {
@@ -152,5 +152,5 @@ fn printed(time: f64, print: fn(i64) -> String) -> Js {
 
 fn to_iso_string(args: Args) -> Js {
     let time = Some(this_time(args.this)?).filter(|time| !time.is_nan());
-    Value::string(&print::iso(time.ok_or_else(|| throw(ErrorType::RangeError, "Invalid time value"))? as i64))
+    print::iso(time.ok_or_else(|| throw(ErrorType::RangeError, "Invalid time value"))? as i64)
 }

@@ -1,28 +1,29 @@
 //! A date as V8 prints it.
 
 use super::calendar::{DAY, days_to_month, offset_at, split, weekday};
+use crate::engine::{Js, Value};
 use crate::guest::region;
+use crate::text::Str;
 
 pub const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
-pub fn iso(time: i64) -> String {
+pub fn iso(time: i64) -> Js {
     let [year, month, day, hour, minute, second, millisecond] = split(time);
-    let mut text = String::with_capacity(27);
-    let mut push = |number: i64, digits: u32, after: char| {
-        text.extend((0..digits).rev().map(|place| char::from(b'0' + (number / 10_i64.pow(place) % 10) as u8)));
-        text.push(after);
-    };
-    let is_extended = !(0..=9999).contains(&year);
-    if is_extended {
-        push(0, 0, if year < 0 { '-' } else { '+' });
+    let mut text = *b"+YYYYYY-MM-DDTHH:mm:ss.sssZ";
+    let places = [1..7, 8..10, 11..13, 14..16, 17..19, 20..22, 23..26];
+    for (place, number) in places.into_iter().zip([year.abs(), month + 1, day, hour, minute, second, millisecond]) {
+        let mut rest = number as u32;
+        for digit in text[place].iter_mut().rev() {
+            *digit = b'0' + (rest % 10) as u8;
+            rest /= 10;
+        }
     }
-    push(year.abs(), if is_extended { 6 } else { 4 }, '-');
-    for (number, after) in [(month + 1, '-'), (day, 'T'), (hour, ':'), (minute, ':'), (second, '.')] {
-        push(number, 2, after);
+    if year < 0 {
+        text[0] = b'-';
     }
-    push(millisecond, 3, 'Z');
-    text
+    let start = if (0..=9999).contains(&year) { "+YY".len() } else { 0 };
+    Value::text(Str::Latin1(&text[start..]))
 }
 
 pub fn date(time: i64) -> String {

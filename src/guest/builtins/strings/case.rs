@@ -26,20 +26,36 @@ pub fn to_upper_case(args: Args) -> Option<Js> {
 #[inline]
 fn convert<const IS_LOWER: bool>(string: &Value) -> Option<Js> {
     let text = string.as_string()?.units();
+    let other_case = |byte: u8| if IS_LOWER { byte.to_ascii_lowercase() } else { byte.to_ascii_uppercase() };
     match text {
+        Str::Latin1(bytes) if let Some(block) = ascii_block(bytes) => {
+            let converted = block.map(other_case);
+            Some(if converted == block {
+                Ok(string.clone())
+            } else {
+                Value::text(Str::Latin1(&converted[..bytes.len()]))
+            })
+        }
         Str::Latin1(bytes) if bytes.is_ascii() => {
-            let changes = |byte: &u8| if IS_LOWER { byte.is_ascii_uppercase() } else { byte.is_ascii_lowercase() };
-            if !bytes.iter().any(changes) {
+            if bytes.iter().all(|&byte| other_case(byte) == byte) {
                 return Some(Ok(string.clone()));
             }
             let mut output = Builder::new();
             if let Text::Latin1(output) = &mut *output {
-                output.extend(bytes.iter().map(|byte| byte ^ u8::from(changes(byte)) << 5));
+                output.extend(bytes.iter().copied().map(other_case));
             }
             Some(output.finish())
         }
         _ => Some(Value::text(Str::Utf16(&convert_units::<IS_LOWER>(text)?))),
     }
+}
+
+/// A short ASCII text, padded. Work of a fixed size takes a few vector instructions, and no branch on the length.
+#[inline]
+fn ascii_block(bytes: &[u8]) -> Option<[u8; 32]> {
+    let mut block = [0; _];
+    block.get_mut(..bytes.len())?.copy_from_slice(bytes);
+    block.is_ascii().then_some(block)
 }
 
 /// `None` unless each unit becomes one, whatever its neighbours are. A capital sigma depends on them.
