@@ -1,6 +1,6 @@
 import { coded, defineInterface } from '../../define';
 import { requireArguments } from '../node/validate';
-import { link, refresh, toUsvString, URLSearchParams } from './search-params';
+import { refresh, takeChange, toUsvString, URLSearchParams } from './search-params';
 
 declare const native: {
   /** Both give the parts in the order of `PARTS`, a line each. */
@@ -26,9 +26,8 @@ function parseOrThrow(input: string, base?: string): string[] {
 
 class URL {
   #parts: string[];
-  #params: URLSearchParams | undefined;
   /** The query is written back when it is next read, so that adding many parameters takes linear time. */
-  #hasNewParams = false;
+  #params: URLSearchParams | undefined;
 
   constructor(input: unknown, base: unknown = undefined) {
     requireArguments(arguments.length, 'url');
@@ -47,7 +46,7 @@ class URL {
   }
 
   get searchParams(): URLSearchParams {
-    return (this.#params ??= link(new URLSearchParams(this.#parts[SEARCH]), () => (this.#hasNewParams = true)));
+    return (this.#params ??= new URLSearchParams(this.#parts[SEARCH]));
   }
 
   toString(): string {
@@ -59,9 +58,8 @@ class URL {
   }
 
   #read(index: number): string {
-    if (this.#hasNewParams) {
+    if (this.#params && takeChange(this.#params)) {
       this.#parts = native.update(this.#parts[0]!, 'search', `${this.#params}`)?.split('\n') ?? this.#parts;
-      this.#hasNewParams = false;
     }
     return this.#parts[index]!;
   }

@@ -32,18 +32,19 @@ function* iterate<T>(list: () => Pair[], show: (pair: Pair) => T): Generator<T> 
 }
 defineTag(iterate.prototype, 'URLSearchParams Iterator');
 
-/** How a URL hears of changes to its parameters, and replaces them. */
-export let link: (params: URLSearchParams, onChange: () => void) => URLSearchParams;
+/** How a URL learns of changes to its parameters, and replaces them. A link back to it would make a cycle. */
+export let takeChange: (params: URLSearchParams) => boolean;
 export let refresh: (params: URLSearchParams, query: string) => void;
 
 export class URLSearchParams {
   #pairs: Pair[];
-  #onChange: (() => void) | undefined;
+  #hasChanged = false;
 
   static {
-    link = (params, onChange) => {
-      params.#onChange = onChange;
-      return params;
+    takeChange = (params) => {
+      const hasChanged = params.#hasChanged;
+      params.#hasChanged = false;
+      return hasChanged;
     };
     refresh = (params, query) => {
       params.#pairs = parse(query);
@@ -61,13 +62,13 @@ export class URLSearchParams {
   append(name: unknown, value: unknown): void {
     requireArguments(arguments.length, 'name', 'value');
     this.#pairs.push([toUsvString(name), toUsvString(value)]);
-    this.#onChange?.();
+    this.#hasChanged = true;
   }
 
   delete(name: unknown, value: unknown = undefined): void {
     const matches = matcher(arguments.length, name, value);
     this.#pairs = this.#pairs.filter((pair) => !matches(pair));
-    this.#onChange?.();
+    this.#hasChanged = true;
   }
 
   get(name: unknown): string | null {
@@ -88,12 +89,12 @@ export class URLSearchParams {
     const first = this.#pairs.findIndex(([other]) => other === pair[0]);
     if (first >= 0) this.#pairs = this.#pairs.filter(([other], index) => other !== pair[0] || index === first);
     this.#pairs[first >= 0 ? first : this.#pairs.length] = pair;
-    this.#onChange?.();
+    this.#hasChanged = true;
   }
 
   sort(): void {
     this.#pairs.sort(([left], [right]) => (left < right ? -1 : Number(left > right)));
-    this.#onChange?.();
+    this.#hasChanged = true;
   }
 
   entries(): Iterator<Pair> {
