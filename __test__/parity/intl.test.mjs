@@ -153,6 +153,22 @@ test('collation, over locales, options and scripts', () => {
   );
 });
 
+test('Latin-1 text is collated as in V8, with and without a table for ASCII', () => {
+  const tags =
+    'de de-AT en en-GB en-US-posix es fi fr fr-CA id it nl pl pt ru sv uk de-u-co-phonebk es-u-co-trad cs da';
+  const latin1 = Array.from({ length: 256 }, (_, unit) => String.fromCharCode(unit));
+  const letter = () => random.pick(random.pick(['aAcChHlLvVwW', 'aAcChHlLvVwW', latin1.slice(32, 127), latin1]));
+  return expectSameAsV8(
+    ([tag, sensitivity, words]) =>
+      words.map((one) => words.map((other) => one.localeCompare(other, tag, { sensitivity }))),
+    times(400, () => [
+      random.pick(tags.split(' ')),
+      random.pick(['base', 'accent', 'case', 'variant']),
+      Array.from({ length: 16 }, () => random.list(3, letter).join('')),
+    ]),
+  );
+});
+
 test('the other services, in each locale', () => {
   const probe = (tag) => [
     [0, 1, 2, 5, 21, 1.5].map((count) =>

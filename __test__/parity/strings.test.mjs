@@ -1,4 +1,5 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { output } from '../support/api.mjs';
 import { expectSameAsV8, expectSameValues, seeded, times } from '../support/oracle.mjs';
 
 const random = seeded(23);
@@ -89,3 +90,14 @@ test('encodeURIComponent agrees with V8', async () => {
     times(500, () => text(alphabet, 12)),
   );
 });
+
+test('text of any length changes case as in V8', () => {
+  const letters = ['az', 'AZ', '@[`{09 ', 'aZ', 'aZé', 'aZя'];
+  return expectSameAsV8(
+    (text) => [text.toLowerCase(), text.toUpperCase(), text.toLocaleLowerCase('en'), text.toLocaleUpperCase('de')],
+    letters.flatMap((some) => times(70, (length) => Array.from({ length }, () => random.pick(some)).join(''))),
+  );
+});
+
+test("the locale's case does not depend on the guest's `toLowerCase`", async () =>
+  expect(await output('String.prototype.toLowerCase = () => "changed"; return "AB".toLocaleLowerCase()')).toBe('ab'));

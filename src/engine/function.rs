@@ -30,6 +30,11 @@ impl<'a> Args<'a> {
     pub fn with(self, all: &'a [Value]) -> Self {
         Self { all, ..self }
     }
+
+    /// The same arguments with another receiver.
+    pub fn on(self, this: &'a Value) -> Self {
+        Self { this, ..self }
+    }
 }
 
 impl Index<usize> for Args<'_> {
@@ -144,6 +149,14 @@ impl Value {
         let values = args.as_ptr().cast_mut().cast();
         // SAFETY: all values are live, and the engine copies the arguments before it changes any.
         unsafe { Self::returned(qjs::JS_Call(context(), self.raw(), this.raw(), args.len() as _, values)) }
+    }
+
+    /// A plain call with arguments that lie apart, which spares counting them.
+    #[inline]
+    pub fn call_with<const N: usize>(&self, args: [&Self; N]) -> Js {
+        let mut values = args.map(Self::raw);
+        // SAFETY: as in `call`. The borrows keep the arguments alive.
+        unsafe { Self::returned(qjs::JS_Call(context(), self.raw(), qjs::JS_UNDEFINED, N as _, values.as_mut_ptr())) }
     }
 
     pub fn construct(&self, args: &[Self]) -> Js {

@@ -52,9 +52,9 @@ function formatterOf(spec: string): Formatter {
   return formatter;
 }
 
-/** ICU4X's built-in data has no search collations, and differs from ICU's in the alternative ones. */
+/** ICU4X's built-in data has no search or POSIX collations, and differs from ICU's in the alternative ones. */
 function collationOf({ usage, collation, ...rest }: Intl.ResolvedCollatorOptions): object | undefined {
-  return usage === 'sort' && collation === 'default' ? rest : undefined;
+  return usage === 'sort' && collation === 'default' && !rest.locale.includes('-va-posix') ? rest : undefined;
 }
 
 function describe(formatter: Formatter, [, , options]: Spec): object {

@@ -13,8 +13,9 @@ fn receiver(args: Args) -> Js {
     args.this.to_object()
 }
 
+#[inline]
 fn compare(comparator: &Value, left: &Value, right: &Value) -> Js<f64> {
-    comparator.call(&Value::UNDEFINED, &[left.clone(), right.clone()])?.to_number()
+    comparator.call_with([left, right])?.to_number()
 }
 
 /// `undefined` goes last, and no comparator sees it.

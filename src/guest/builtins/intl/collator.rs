@@ -8,6 +8,7 @@ use icu_collator::{CollatorBorrowed, CollatorPreferences};
 use icu_locale_core::Locale;
 use serde::Deserialize;
 
+use super::plain_order::PlainOrder;
 use crate::text::Str;
 
 #[derive(Deserialize)]
@@ -20,7 +21,10 @@ pub struct Collation {
     case_first: String,
 }
 
-pub struct Collator(CollatorBorrowed<'static>);
+pub struct Collator {
+    icu: CollatorBorrowed<'static>,
+    plain: Option<PlainOrder>,
+}
 
 impl Collator {
     pub fn new(collation: Collation) -> Option<Self> {
@@ -44,15 +48,21 @@ impl Collator {
         } else {
             AlternateHandling::NonIgnorable
         });
-        CollatorBorrowed::try_new(preferences, options).ok().map(Self)
+        let is_plain = !collation.numeric && !collation.ignore_punctuation && collation.case_first == "false";
+        let plain = PlainOrder::of(&collation.locale, matches!(&*collation.sensitivity, "case" | "variant"));
+        Some(Self { icu: CollatorBorrowed::try_new(preferences, options).ok()?, plain: plain.filter(|_| is_plain) })
     }
 
+    #[inline]
     pub fn compare(&self, left: Str, right: Str) -> Ordering {
         match (left, right) {
-            (Str::Latin1(left), Str::Latin1(right)) => self.0.compare_latin1(left, right),
-            (Str::Latin1(left), Str::Utf16(right)) => self.0.compare_latin1_utf16(left, right),
-            (Str::Utf16(left), Str::Latin1(right)) => self.0.compare_latin1_utf16(right, left).reverse(),
-            (Str::Utf16(left), Str::Utf16(right)) => self.0.compare_utf16(left, right),
+            (Str::Latin1(left), Str::Latin1(right)) => {
+                let plainly = self.plain.and_then(|plain| plain.compare(left, right));
+                plainly.unwrap_or_else(|| self.icu.compare_latin1(left, right))
+            }
+            (Str::Latin1(left), Str::Utf16(right)) => self.icu.compare_latin1_utf16(left, right),
+            (Str::Utf16(left), Str::Latin1(right)) => self.icu.compare_latin1_utf16(right, left).reverse(),
+            (Str::Utf16(left), Str::Utf16(right)) => self.icu.compare_utf16(left, right),
         }
     }
 }

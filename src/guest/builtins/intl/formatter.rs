@@ -149,10 +149,11 @@ impl Formatter {
         helper::ask_once(helper::question(self.spec.as_str(), method, arguments)?.as_str())
     }
 
-    pub fn compare(&self, left: JsString, right: JsString) -> Js {
+    #[inline]
+    pub fn compare(&self, left: &JsString, right: &JsString) -> Js {
         match &self.collator {
             Some(collator) => Ok((collator.compare(left.units(), right.units()) as i32).into()),
-            None => self.call("compare", &[left.into(), right.into()]),
+            None => self.call("compare", &[left.clone().into(), right.clone().into()]),
         }
     }
 }

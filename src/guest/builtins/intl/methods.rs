@@ -1,6 +1,6 @@
 //! The locale-aware methods of strings, numbers and dates.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::formatter::{Formatter, Recent};
@@ -9,14 +9,15 @@ use super::{helper, options};
 use crate::engine::{self, Args, Class, ErrorType, Js, JsString, Type, Value, throw};
 use crate::guest::builtins::date::this_time;
 use crate::guest::builtins::numbers::this_number;
+use crate::guest::builtins::strings;
 use crate::guest::{built_in, per_run, region};
 use crate::text::Text;
 
 pub fn install() -> Js<()> {
     override_methods!("String.prototype", {
         "localeCompare" => locale_compare,
-        "toLocaleLowerCase" => |args| change_case(args, "toLocaleLowerCase", "toLowerCase"),
-        "toLocaleUpperCase" => |args| change_case(args, "toLocaleUpperCase", "toUpperCase"),
+        "toLocaleLowerCase" => |args| change_case(args, "toLocaleLowerCase", strings::to_lower_case),
+        "toLocaleUpperCase" => |args| change_case(args, "toLocaleUpperCase", strings::to_upper_case),
     });
     override_methods!("Date.prototype", {
         "toLocaleString" => |args| format_date(args, "DateTimeFormat:toLocaleString"),
@@ -41,13 +42,26 @@ fn this_string(args: Args, method: &str) -> Js<JsString> {
 }
 
 fn locale_compare(args: Args) -> Js {
+    #[derive(Default)]
+    struct WithDefaults(OnceCell<Rc<Formatter>>);
+    // A sort makes this call so often that even finding the recent formatter would be a third of it.
+    if let (Some(left), [right]) = (args.this.as_string(), args.all)
+        && let Some(right) = right.as_string()
+    {
+        let known = &per_run::<WithDefaults>().0;
+        if let Some(formatter) = known.get() {
+            return formatter.compare(left, right);
+        }
+        let formatter = open("Collator", &args[1], &args[2])?;
+        return known.get_or_init(|| formatter).compare(left, right);
+    }
     let left = this_string(args, "localeCompare")?;
     let right = args[0].to_string()?;
-    open("Collator", &args[1], &args[2])?.compare(left, right)
+    open("Collator", &args[1], &args[2])?.compare(&left, &right)
 }
 
 /// Only a few languages have their own rules for case, and only for them is the helper asked.
-fn change_case(args: Args, method: &str, plain_method: &str) -> Js {
+fn change_case(args: Args, method: &str, plainly: fn(Args) -> Option<Js>) -> Js {
     let text = this_string(args, method)?;
     let locale = options::locale_list(&args[0])?
         .into_iter()
@@ -59,7 +73,9 @@ fn change_case(args: Args, method: &str, plain_method: &str) -> Js {
     if last_plain.borrow().is(&locale) || !helper::query("hasOwnCaseRules", std::slice::from_ref(&locale))?.is_truthy()
     {
         last_plain.replace(locale);
-        return Value::from(text).invoke(plain_method, &[]);
+        let text = Value::from(text);
+        let args = args.on(&text);
+        return plainly(args).unwrap_or_else(|| args.in_engine());
     }
     // No rule looks across white space, so long text goes in pieces that end there.
     let mut rest = text.units();

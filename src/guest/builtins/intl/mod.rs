@@ -10,6 +10,7 @@ mod methods;
 mod number_pattern;
 mod options;
 mod output;
+mod plain_order;
 mod plurals;
 mod rounding;
 
@@ -30,7 +31,7 @@ pub const NATIVES: Natives = &[
     ("formatRelative", 3, |args| Formatter::at(&args[0])?.format_relative(Text, &args[1], &args[2])),
     ("formatRelativeToParts", 3, |args| Formatter::at(&args[0])?.format_relative(Parts, &args[1], &args[2])),
     ("select", 2, |args| Formatter::at(&args[0])?.select(args[1].to_number()?)),
-    ("compare", 3, |args| Formatter::at(&args[0])?.compare(args[1].to_string()?, args[2].to_string()?)),
+    ("compare", 3, |args| Formatter::at(&args[0])?.compare(&args[1].to_string()?, &args[2].to_string()?)),
     ("query", 2, |args| helper::query(&args[0].to_utf8()?, &args.all[1..])),
     ("localeList", 1, |args| Value::array(options::locale_list(&args[0])?.into_iter().map(Value::from))),
     ("markLocale", 2, |args| options::mark_locale(&args[0], &args[1]).map(|()| Value::UNDEFINED)),

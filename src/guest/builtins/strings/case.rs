@@ -37,7 +37,8 @@ fn convert<const IS_LOWER: bool>(string: &Value) -> Option<Js> {
             })
         }
         Str::Latin1(bytes) if bytes.is_ascii() => {
-            if bytes.iter().all(|&byte| other_case(byte) == byte) {
+            // With no early exit, the compiler tests many bytes at once.
+            if bytes.iter().fold(0, |changes, &byte| changes | (other_case(byte) ^ byte)) == 0 {
                 return Some(Ok(string.clone()));
             }
             let mut output = Builder::new();

@@ -11,6 +11,7 @@ mod uri;
 
 use crate::engine::Js;
 pub use buffers::{Builder, Elements};
+pub use case::{to_lower_case, to_upper_case};
 pub use replace::Rewrite;
 pub use template::Template;
 
