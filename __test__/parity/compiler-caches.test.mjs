@@ -204,3 +204,16 @@ test("a class that is still being defined does not have its parent's brand", () 
     })()`,
     '() => [[false], [true]]',
   ));
+
+test('a string that was a key is not taken for the key that has its place now', () =>
+  expectSameWhenCompiled(
+    `(index) => {
+      const [key, other] = [['first', index].join(), ['second', index].join()];
+      // The first object has the key through another string, and takes it away when it goes.
+      const before = { [['first', index].join()]: 1 }[key];
+      const object = { [other]: 2 };
+      if (index === 3) Symbol.for(key);
+      return [before, object[key], key in object, object[other], Object.keys({ ...object, [key]: 3 })];
+    }`,
+    '() => [[1], [2], [3], [1]]',
+  ));

@@ -36,6 +36,18 @@ test.each(['a & b', 'a | b', 'a << b', 'a >>> b', '~a', '[a ^ a, a]'])(
   },
 );
 
+test('`typeof` tells objects that can be called from those that it has met before', () =>
+  expectSameWhenCompiled(
+    '(a) => typeof a',
+    '() => [{}, [], () => {}, {}, Map, new Map(), class {}, new Proxy(Map, {}), new Proxy({}, {}), 2n ** 80n, Symbol()].map((a) => [a])',
+  ));
+
+test('`String` and `Number` convert when they are called, whatever their receiver is', () =>
+  expectSameWhenCompiled(
+    '(a) => { const both = { String, Number }; return [both.String(a), both.Number(a), String(), Number(), [a].map(String)] }',
+    '() => [[1], ["2"], [null], [[3]]]',
+  ));
+
 test('rounding keeps the last bit and the sign of a zero', () =>
   expectSameWhenCompiled(
     '(a) => Math.round(a)',

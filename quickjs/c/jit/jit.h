@@ -68,12 +68,16 @@ typedef struct JitHooks {
     void (*on_free)(void *link);
 } JitHooks;
 
+enum { JIT_TYPE_NAMES = 32 };
+
 /* Part of the context. It starts as zeroes. */
 typedef struct JitContext {
     const JitHooks *hooks; /* NULL while the compiler is off */
     int32_t threshold;
     uint32_t dice; /* for deoptimizing at random, in tests */
     uint64_t last_shape_id;
+    /* What `typeof` has given, by the low bits of the tag. For objects, it is that of those that cannot be called. */
+    void *type_names[JIT_TYPE_NAMES];
 } JitContext;
 
 /* The most native stack that a call takes in either tier, apart from its values. The worst case is compiled code that

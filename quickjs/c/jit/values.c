@@ -76,7 +76,10 @@ JSString *jit_new_character(JSContext *ctx, int64_t unit)
 /* The string of a predefined atom, which is never freed. */
 JSString *jit_type_name(JSContext *ctx, int64_t tag, uint64_t payload)
 {
-    return ctx->rt->atom_array[js_operator_typeof(ctx, jit_value(tag, payload))];
+    JSAtom name = js_operator_typeof(ctx, jit_value(tag, payload));
+    if (tag != JS_TAG_OBJECT || name == JS_ATOM_object)
+        ctx->jit.type_names[tag & (JIT_TYPE_NAMES - 1)] = ctx->rt->atom_array[name];
+    return ctx->rt->atom_array[name];
 }
 
 int64_t jit_to_int32(JSContext *ctx, double number)

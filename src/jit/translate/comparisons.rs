@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use quickjs::layout::{self as c, Bits};
 
 use super::Translator;
@@ -47,6 +47,26 @@ impl Ir<'_> {
             let answer = ir.ask(I64, helpers::jit_strings_equal as _, &[context, left, right]);
             ir.is_nonzero(answer)
         })
+    }
+
+    /// What `typeof` gave for the last value with this tag. Of objects, only plain ones and arrays are sure to be alike.
+    fn remembered_type_name(&mut self, context: Value, value: Loaded, other: Block) -> Value {
+        if value.types.may_be(Types::OBJECT) {
+            let is_object = self.is(value, Types::OBJECT);
+            self.when(is_object, |ir| {
+                let object = ir.bits(value.payload);
+                let [is_plain, is_array] =
+                    [c::JS_CLASS_OBJECT, c::JS_CLASS_ARRAY].map(|class| ir.has_class(object, class));
+                let is_either = ir.ins().bor(is_plain, is_array);
+                ir.guard(is_either, other);
+            });
+        }
+        let tag = self.tag(value);
+        let index = self.ins().band_imm_u(tag, i64::from(c::JIT_TYPE_NAMES - 1));
+        let place = self.element(context, index, size_of::<usize>().ilog2());
+        let name = self.load(I64, place.plus(c::CONTEXT_TYPE_NAMES));
+        self.guard(name, other);
+        name
     }
 
     /// The engine's ToBoolean, for values of one of the types that have a short way.
@@ -108,7 +128,10 @@ impl Translator<'_> {
 
     pub(super) fn type_of(&mut self) {
         let value = self.read(self.top(0));
-        let name = self.ir.ask_about(helpers::jit_type_name as _, self.frame.context, &[value]);
+        let context = self.frame.context;
+        let remembered = |ir: &mut Ir, other| ir.remembered_type_name(context, value, other);
+        let name =
+            self.ir.or_rarely(I64, remembered, |ir| ir.ask_about(helpers::jit_type_name as _, context, &[value]));
         self.interned.insert(name);
         self.finish(Cell::new(Loaded::of(Types::STRING, name), Keeper::Lasting));
     }
