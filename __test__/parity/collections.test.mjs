@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { expectSameAsV8, seeded, times } from '../support/oracle.mjs';
+import { expectSameAsV8, expectSameValues, seeded, times } from '../support/oracle.mjs';
 
 const random = seeded(23);
 
@@ -59,3 +59,53 @@ test('for…in over a proxy skips the keys that went in mid-loop', async () => {
   );
   await expectSameAsV8(enumerateProxy, cases);
 });
+
+function walkWhileChanging([kind, method, consumer, changes]) {
+  const text = 'ab😀\ud800я';
+  const entries = [...text].map((key, index) => [key, index]);
+  const source = { map: new Map(entries), set: new Set(text), array: entries, string: text }[kind];
+  const iterator = source[method]?.() ?? source[Symbol.iterator]();
+  const change = ([action, index]) => {
+    const key = [...text][index];
+    if (action === 'step') iterator.next();
+    if (kind === 'string') return;
+    if (action === 'add') (source.set ?? source.add ?? source.push).call(source, `new ${index}`, index);
+    if (action === 'delete') source.delete?.(key) ?? delete source[index];
+    if (action === 'clear') (source.clear ?? source.splice).call(source, 0);
+  };
+  changes.splice(0, 3).forEach(change);
+  const seen = [];
+  if (consumer === 'spread') seen.push([0, ...iterator, ...iterator]);
+  if (consumer === 'from') seen.push(Array.from(iterator));
+  if (consumer === 'set') seen.push(...new Set(iterator));
+  for (const value of iterator) {
+    seen.push(value);
+    changes.splice(0, 2).forEach(change);
+  }
+  return [seen, iterator.next().done];
+}
+
+test('the built-in iterators follow what changes under them, whoever walks them', () =>
+  expectSameAsV8(
+    walkWhileChanging,
+    times(3000, () => [
+      random.pick(['map', 'set', 'array', 'string']),
+      random.pick(['keys', 'values', 'entries']),
+      random.pick(['loop', 'spread', 'from', 'set']),
+      random.list(9, () => [random.pick(['step', 'step', 'add', 'delete', 'delete', 'clear']), random.int(5)]),
+    ]),
+  ));
+
+test("an iterator is not stepped by another kind's `next`", () => {
+  const kinds = ['[1, 2].values()', 'new Map([[1, 2]]).keys()', 'new Set([1]).keys()', '"ab"[Symbol.iterator]()', '{}'];
+  const mixed = (own, other) => `Object.assign(${own}, { next: (${other}).next, [Symbol.iterator]() { return this } })`;
+  return expectSameValues(kinds.flatMap((own) => kinds.map((other) => `[...${mixed(own, other)}]`)));
+});
+
+test('spread asks for the iterator once, and `Array.from` fills whatever its constructor gives', () =>
+  expectSameValues([
+    '((reads) => [...{ get [Symbol.iterator]() { reads++; return () => "ab"[Symbol.iterator]() } }, reads])(0)',
+    ...['[7, 8, 9]', 'Object.freeze([])', 'Object.preventExtensions([])', 'new Array(5)', '{}'].map(
+      (made) => `Array.from.call(function () { return ${made} }, new Set("ab"))`,
+    ),
+  ]));

@@ -219,3 +219,30 @@ test('Object.prototype.toString names each class, however often it is asked', ()
     },
     [null, 'Own', null],
   ));
+
+test('`instanceof` finds `Symbol.hasInstance` wherever it is inherited from', () => {
+  const own = '{ [Symbol.hasInstance]: { value: (value) => value === 1 } }';
+  const constructors = [
+    'Object',
+    'class extends Array {}',
+    'Array.bind()',
+    `Object.defineProperties(function () {}, ${own})`,
+    `class extends Object.defineProperties(function () {}, ${own}) {}`,
+    `Object.defineProperties(function () {}, ${own}).bind()`,
+    `Object.setPrototypeOf(function () {}, Object.create(Function.prototype, ${own}))`,
+    'Object.setPrototypeOf(function () {}, new Proxy(Function.prototype, { get: () => () => true }))',
+    'Object.setPrototypeOf(function () {}, null)',
+    'Object.create(Function.prototype)',
+    '{}',
+  ];
+  return expectSameAsV8('(source) => [1, [], {}].map((value) => value instanceof eval(`(${source})`))', constructors);
+});
+
+test('objects are freed however deep they nest', async () => {
+  const code = `for (let round = 0; round < 8; round++) {
+    let nested = null;
+    for (let level = 0; level < 100000; level++) nested = level % 2 ? [nested, "a" + level] : { nested };
+  }
+  return 1`;
+  expect(await output(code, { memoryLimitMb: 48 })).toBe(1);
+});

@@ -101,6 +101,7 @@ static const JSClassExoticMethods engine_holey_methods;
 /* objects/access.c */
 static force_inline JSObject *engine_first_to_ask(JSContext *ctx, JSValueConst value, JSAtom atom);
 static force_inline bool engine_passes_name_on(JSObject *p, JSAtom atom);
+static force_inline bool engine_get_data(JSContext *ctx, JSValueConst holder, JSAtom atom, JSValue *value);
 static force_inline JSValue engine_atom_value(JSContext *ctx, JSAtom atom);
 static inline int JS_TryGetPropertyInt64(JSContext *ctx, JSValueConst object, int64_t index, JSValue *element);
 static inline JSValue engine_get_index(JSContext *ctx, JSValueConst object, int64_t index);
@@ -133,6 +134,11 @@ static inline int engine_next_by_index(JSContext *ctx, JSValue *record, JSValue 
 static void engine_make_iterator(JSContext *ctx, JSValue *record);
 static inline void engine_before_closing(JSContext *ctx, JSValue *record);
 static bool engine_spread_array(JSContext *ctx, JSValue *operands);
+
+/* objects/iterators.c */
+static force_inline bool engine_next_directly(JSContext *ctx, JSValueConst iterator, JSValueConst next, JSValue *value);
+static uint32_t engine_append_directly(JSContext *ctx, JSValueConst target, uint32_t start, JSValueConst iterator,
+                                       JSValueConst next);
 
 /* objects/array-methods.c */
 static inline bool engine_new_result_array(JSContext *ctx, JSValueConst source, JSValueConst length, JSValue *result);

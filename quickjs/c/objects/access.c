@@ -21,6 +21,26 @@ static force_inline bool engine_passes_name_on(JSObject *p, JSAtom atom)
     return p->class_id == JS_CLASS_ARRAY && p->fast_array && !__JS_AtomIsTaggedInt(atom);
 }
 
+/* Reads a value that is kept in a shape, or `undefined` if nothing has the key. */
+static force_inline bool engine_get_data(JSContext *ctx, JSValueConst holder, JSAtom atom, JSValue *value)
+{
+    JSObject *p = engine_first_to_ask(ctx, holder, atom);
+    if (!p)
+        return false;
+    do {
+        JSProperty *property;
+        JSShapeProperty *found = find_own_property(&property, p, atom);
+        if (found ? found->flags & JS_PROP_TMASK : p->is_exotic && !engine_passes_name_on(p, atom))
+            return false;
+        if (found) {
+            *value = js_dup(property->u.value);
+            return true;
+        }
+    } while ((p = p->shape->proto));
+    *value = JS_UNDEFINED;
+    return true;
+}
+
 static force_inline JSValue engine_atom_value(JSContext *ctx, JSAtom atom)
 {
     if (unlikely(__JS_AtomIsTaggedInt(atom) || ctx->rt->atom_array[atom]->atom_type != JS_ATOM_TYPE_STRING))

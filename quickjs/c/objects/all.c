@@ -16,5 +16,6 @@
 #include "cloning.c"
 #include "enumeration.c"
 #include "iteration.c"
+#include "iterators.c"
 #include "array-methods.c"
 #include "promises.c"

@@ -59,16 +59,18 @@ JSValue *engine_plain_last_index(JSContext *ctx, JSObject *regexp)
 /* What `exec` returns. Takes over all values. */
 JSValue engine_match_array(JSContext *ctx, const JSValue *groups, int count, int index, JSValue input, JSValue named)
 {
-    JSProperty properties[] = {
-        { .u.value = js_int32(count) }, { .u.value = js_int32(index) }, { .u.value = input }, { .u.value = named },
-    };
-    JSValue array = JS_NewObjectFromShape(ctx, js_dup_shape(ctx->regexp_result_shape), JS_CLASS_ARRAY, properties);
-    JSObject *object = JS_VALUE_GET_OBJ(array);
-    engine_reserve_elements(ctx->rt, object, count);
+    JSObject *array = allocate_object(ctx->rt, js_dup_shape(ctx->regexp_result_shape), JS_CLASS_ARRAY, 4, 0);
+    array->is_exotic = true;
+    array->fast_array = true;
+    array->prop[1].u.value = js_int32(index);
+    array->prop[2].u.value = input;
+    array->prop[3].u.value = named;
+    array->u.array.u1.size = count;
+    array->u.array.u.values = js_arena_malloc(ctx->rt, count * sizeof(JSValue));
     for (int i = 0; i < count; i++)
-        object->u.array.u.values[i] = groups[i];
-    object->u.array.count = count;
-    return array;
+        array->u.array.u.values[i] = groups[i];
+    set_element_count(array, count);
+    return JS_MKPTR(JS_TAG_OBJECT, array);
 }
 
 /* What `matchAll` returns for a plain, global expression. Takes over `input`. */

@@ -48,7 +48,7 @@ static void js_init_char_strings(JSRuntime *rt)
 
 #define WIDE_CHAR_STRINGS 256
 
-static JSValue js_wide_char_string(JSContext *ctx, uint16_t unit)
+static no_inline JSValue js_wide_char_string(JSContext *ctx, uint16_t unit)
 {
     if (unlikely(!ctx->wide_char_strings))
         ctx->wide_char_strings = js_mallocz(ctx, WIDE_CHAR_STRINGS * sizeof(JSString *));
@@ -64,7 +64,7 @@ static JSValue js_wide_char_string(JSContext *ctx, uint16_t unit)
 /* The units from `start` to `end`. A few are copied, and many are shared. */
 JSValue engine_substring(JSContext *ctx, JSString *string, int start, int end)
 {
-    return js_sub_string(ctx, string, start, end);
+    return end - start == 1 ? js_new_string_char(ctx, string_get(string, start)) : js_sub_string(ctx, string, start, end);
 }
 
 JSValue engine_char_string(JSContext *ctx, uint16_t unit)
