@@ -1,7 +1,7 @@
 // Random sequences of operations on arrays, which cross between the direct paths and the engine's own.
 import { expect, test } from 'vitest';
 import { output } from '../support/api.mjs';
-import { seeded, times } from '../support/oracle.mjs';
+import { expectSameAsV8, seeded, times } from '../support/oracle.mjs';
 import { expectSameWhenTampered, TAMPERINGS } from '../support/tampering.mjs';
 
 const random = seeded(21);
@@ -135,3 +135,13 @@ test.each(['a.unshift(a.pop())', 'a.push(a.shift())', 'a.splice(1, 0, a.pop())']
     expect(await output(code, { memoryLimitMb: 4 })).toBe(true);
   },
 );
+
+test('`Array` takes one number for a length, and a subclass gets its own prototype', () =>
+  expectSameAsV8(
+    (args) =>
+      [Array(...args), new Array(...args), new (class extends Array {})(...args)].map((array) => [
+        [array.length, Object.keys(array), array.constructor === Array],
+        [array.push('last'), (array[0] = 'first'), Object.entries(array)],
+      ]),
+    [[], [0], [1], [8], [9], [100_000], [-1], [1.5], ['3'], [null], [2, 3]],
+  ));

@@ -217,3 +217,20 @@ test('a string that was a key is not taken for the key that has its place now', 
     }`,
     '() => [[1], [2], [3], [1]]',
   ));
+
+test('a computed key that changes each time finds what it names', () =>
+  expectSameWhenCompiled(
+    `(holder, keys) => {
+      const seen = [];
+      for (const key of keys) {
+        seen.push(holder[key]);
+        holder[key] = 2;
+      }
+      for (const key of keys) seen.push(holder[key]);
+      return seen;
+    }`,
+    `(only) => [{ a: 1, b: 3 }, ...(only ? [] : [
+      Object.defineProperties({}, { a: { value: 1 }, b: { get: () => 5 }, 0: { value: 6, writable: true }, '-1': { value: 7 } }),
+      [7, 8, 9], Object.assign([], { a: 1, 5000: 1, 0: 4 }), new String('xy'), Object.create({ a: 1 }), function (x) {},
+    ])].map((holder) => [holder, only ? ['a', 'b'] : 'a b length 0 -1 a'.split(' ')])`,
+  ));

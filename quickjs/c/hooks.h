@@ -142,6 +142,8 @@ static uint32_t engine_append_directly(JSContext *ctx, JSValueConst target, uint
 
 /* objects/array-methods.c */
 static inline bool engine_new_result_array(JSContext *ctx, JSValueConst source, JSValueConst length, JSValue *result);
+static inline bool engine_construct_array(JSContext *ctx, JSValueConst new_target, int argc, JSValueConst *argv,
+                                          JSValue *result);
 static bool engine_slice(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv, JSValue *result);
 static bool engine_splice(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv, JSValue *result);
 static inline bool engine_push_or_unshift(JSContext *ctx, JSValueConst receiver, bool is_unshift, int argc,

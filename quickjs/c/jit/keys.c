@@ -38,7 +38,7 @@ static inline JSAtom jit_existing_atom(JSRuntime *rt, JSString *key)
     return atom;
 }
 
-JSValue *jit_find_keyed(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)
+static no_inline JSValue *find_and_cache(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)
 {
     if (key->len > JIT_KEY_LENGTH_MAX || jit_may_be_numeric(key))
         return NULL;
@@ -52,6 +52,21 @@ JSValue *jit_find_keyed(JSContext *ctx, JitSite *site, JSObject *p, JSString *ke
     JSValue *place = jit_find_or_add_property(ctx, site, p, access);
     JS_FreeAtom(ctx, site->atom);
     return place;
+}
+
+/* Most sites see another key each time. So one that has a known atom is cached only when it comes twice in a row. */
+JSValue *jit_find_keyed(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)
+{
+    JSAtom atom = remembered_atom(ctx->rt, key);
+    if (atom != JS_ATOM_NULL && atom != site->atom) {
+        JSProperty *property;
+        JSShapeProperty *entry = find_own_property(&property, p, atom);
+        if (entry && jit_allows(access, entry->flags)) {
+            site->atom = atom;
+            return &property->u.value;
+        }
+    }
+    return find_and_cache(ctx, site, p, key, access);
 }
 
 JSValue *jit_find_private(JSContext *ctx, JitSite *site, JSObject *p, JSString *key, int64_t access)

@@ -21,6 +21,21 @@ static inline bool engine_new_result_array(JSContext *ctx, JSValueConst source, 
     return true;
 }
 
+/* `new Array()` and `new Array(length)`. */
+static inline bool engine_construct_array(JSContext *ctx, JSValueConst new_target, int argc, JSValueConst *argv,
+                                          JSValue *result)
+{
+    JSValue length = argc == 0 ? js_int32(0) : argv[0];
+    if (argc > 1 || JS_VALUE_GET_TAG(length) != JS_TAG_INT || JS_VALUE_GET_INT(length) < 0)
+        return false;
+    if (!JS_IsUndefined(new_target) && !is_original(ctx, ORIGINAL_ARRAY_CONSTRUCTOR, new_target))
+        return false;
+    JSObject *made = new_array_with_room(ctx, JS_VALUE_GET_INT(length) <= INNER_ELEMENTS_MAX ? JS_VALUE_GET_INT(length) : 0);
+    made->prop[0].u.value = length;
+    *result = JS_MKPTR(JS_TAG_OBJECT, made);
+    return true;
+}
+
 static bool engine_slice(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv, JSValue *result)
 {
     JSObject *array = plain_array(ctx, receiver);
