@@ -1,7 +1,7 @@
 // Functions that are compiled into their callers, against V8.
 import { describe, expect, test } from 'vitest';
-import { eventually } from '../support/probe.mjs';
-import { errorOf, run } from '../support/api.mjs';
+import { eventually, isForced } from '../support/probe.mjs';
+import { errorOf, output, run } from '../support/api.mjs';
 import { expectSameWhenCompiled } from '../support/compiled.mjs';
 
 const expectSameWhenInlined = (definitions, probe, cases) =>
@@ -107,4 +107,18 @@ test("an error's stack has the helpers that it was thrown in", async () => {
     async () => (await run(code, { inputs: { mustBeCompiled: true } })).error,
   );
   expect(compiled).toEqual(wanted);
+});
+
+test.skipIf(isForced).each([
+  [400, true],
+  [600, false],
+])('after %i calls that cannot be inlined, whether the next one still is: %s', async (count, isInlined) => {
+  const code = `let notes = 0;
+    const note = () => notes++, twice = (x) => x + x;
+    const many = (x) => { ${'note();'.repeat(count)} return twice(x) };
+    for (let turn = 0; turn < 200; turn++) (note(), twice(turn));
+    for (let turn = 0; turn < 200; turn++) many(turn);
+    return $compiler.isCompiled(many) && JSON.parse($compiler(many));`;
+  const events = await eventually('it was compiled', () => output(code));
+  expect('inlined' in events).toBe(isInlined);
 });
