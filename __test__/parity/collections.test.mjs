@@ -1,5 +1,7 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { output } from '../support/api.mjs';
 import { expectSameAsV8, expectSameValues, seeded, times } from '../support/oracle.mjs';
+import { isHeapChecked } from '../support/platform.mjs';
 
 const random = seeded(23);
 
@@ -109,3 +111,7 @@ test('spread asks for the iterator once, and `Array.from` fills whatever its con
       (made) => `Array.from.call(function () { return ${made} }, new Set("ab"))`,
     ),
   ]));
+
+test.skipIf(isHeapChecked)('spreading emoji takes room for their number, not for their units', async () =>
+  expect(await output('return [..."a" + "😀".repeat(1e6)].length', { memoryLimitMb: 70 })).toBe(1e6 + 1),
+);

@@ -1,4 +1,5 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { output } from '../support/api.mjs';
 import { expectSameAsV8, expectSameValues, nodeMajor, seeded, times } from '../support/oracle.mjs';
 
 const random = seeded(6);
@@ -141,3 +142,12 @@ test('the rest', () =>
     'structuredClone(new Proxy({}, {}))',
     'structuredClone(Promise.resolve())',
   ]));
+
+test('a URL keeps a change to its parameters when writing them back has thrown', async () => {
+  const code = `const url = new URL('http://a/?a=1');
+    url.searchParams.append('b', '2');
+    url.searchParams.toString = () => { throw new Error() };
+    try { url.href } catch { delete url.searchParams.toString }
+    return url.href`;
+  expect(await output(code)).toBe('http://a/?a=1&b=2');
+});

@@ -48,7 +48,7 @@ static force_inline JSValue jit_enter(JSContext *ctx, JSValueConst function, JSV
     return call.result;
 }
 
-/* The ways to be called that `call_native` knows, as bits. The last is that of `String` and `Number`. */
+/* The ways to be called that `call_native` knows, as bits. The last is for constructors such as `String`. */
 #define ORDINARY_CONVENTIONS (1 << JS_CFUNC_generic | 1 << JS_CFUNC_generic_magic | 1 << JS_CFUNC_constructor_or_func)
 
 /* Whether the function is a built-in that takes its arguments in the ordinary way, and that may be called at once. */

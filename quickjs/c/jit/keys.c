@@ -1,4 +1,5 @@
-/* Properties whose name is computed. The site keeps the last key alive, and caches the property for that key alone. */
+/* Properties whose name is computed. The site caches the property for one key, which it keeps alive. Its `atom` is that of
+   the last key that it looked up, which may be another. */
 
 /* A longer key, or the string that it is a slice of, would take memory that the interpreter frees. */
 #define JIT_KEY_LENGTH_MAX (JS_STRING_SLICE_LEN_MAX / 2)

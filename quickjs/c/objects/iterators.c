@@ -67,12 +67,13 @@ static force_inline bool engine_next_directly(JSContext *ctx, JSValueConst itera
            next_character(ctx, p->u.array_iterator_data, value);
 }
 
-/* For an iterator that has just taken a step directly: about how many values it has left, or zero if that is not known. */
+/* For an iterator that has just taken a step directly: at least how many values it has left. */
 static inline uint32_t values_left(JSObject *iterator)
 {
     JSArrayIteratorData *state = iterator->u.array_iterator_data;
+    /* In a wide string, each character may take two units. */
     if (iterator->class_id == JS_CLASS_STRING_ITERATOR)
-        return JS_VALUE_GET_STRING(state->obj)->len - state->idx;
+        return (JS_VALUE_GET_STRING(state->obj)->len - state->idx) >> JS_VALUE_GET_STRING(state->obj)->is_wide_char;
     if (iterator->class_id == JS_CLASS_ARRAY_ITERATOR)
         return JS_VALUE_GET_OBJ(state->obj)->u.array.count - state->idx;
     JSMapState *map = JS_VALUE_GET_OBJ(iterator->u.map_iterator_data->obj)->u.map_state;

@@ -11,6 +11,7 @@ static inline JSAtom remembered_atom(JSRuntime *rt, JSString *string)
 
 static inline void remember_atom(JSRuntime *rt, JSString *string, JSAtom atom)
 {
+    assert(string->atom_type != 0 || string->hash_next != JS_STRING_HAS_ATTACHMENT);
     /* The other kinds may be extended in place. */
     if (string->atom_type == 0 && string->kind == JS_STRING_KIND_NORMAL) {
         string->atom = atom;

@@ -15,7 +15,7 @@ LAYOUT_RECORD("number", REGEXP_UNICODE, LRE_FLAG_UNICODE | LRE_FLAG_UNICODE_SETS
 LAYOUT_RECORD("number", REGEXP_INDICES, LRE_FLAG_INDICES);
 
 /* What Rust has made of a pattern's bytecode. It is freed with the string that holds the bytecode, and is kept in two
-   of that string's fields that only atoms use. */
+   of that string's fields that only keys use. No guest can reach that string. */
 typedef struct Attachment {
     void (*release)(struct Attachment *);
 } Attachment;

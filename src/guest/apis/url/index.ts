@@ -1,6 +1,6 @@
 import { coded, defineInterface } from '../../define';
 import { requireArguments } from '../node/validate';
-import { refresh, takeChange, toUsvString, URLSearchParams } from './search-params';
+import { forgetChange, hasChanged, refresh, toUsvString, URLSearchParams } from './search-params';
 
 declare const native: {
   /** Both give the parts in the order of `PARTS`, a line each. */
@@ -58,8 +58,9 @@ class URL {
   }
 
   #read(index: number): string {
-    if (this.#params && takeChange(this.#params)) {
+    if (this.#params && hasChanged(this.#params)) {
       this.#parts = native.update(this.#parts[0]!, 'search', `${this.#params}`)?.split('\n') ?? this.#parts;
+      forgetChange(this.#params);
     }
     return this.#parts[index]!;
   }

@@ -33,7 +33,8 @@ function* iterate<T>(list: () => Pair[], show: (pair: Pair) => T): Generator<T> 
 defineTag(iterate.prototype, 'URLSearchParams Iterator');
 
 /** How a URL learns of changes to its parameters, and replaces them. A link back to it would make a cycle. */
-export let takeChange: (params: URLSearchParams) => boolean;
+export let hasChanged: (params: URLSearchParams) => boolean;
+export let forgetChange: (params: URLSearchParams) => void;
 export let refresh: (params: URLSearchParams, query: string) => void;
 
 export class URLSearchParams {
@@ -41,10 +42,9 @@ export class URLSearchParams {
   #hasChanged = false;
 
   static {
-    takeChange = (params) => {
-      const hasChanged = params.#hasChanged;
+    hasChanged = (params) => params.#hasChanged;
+    forgetChange = (params) => {
       params.#hasChanged = false;
-      return hasChanged;
     };
     refresh = (params, query) => {
       params.#pairs = parse(query);
