@@ -139,6 +139,7 @@ test.each(['a.unshift(a.pop())', 'a.push(a.shift())', 'a.splice(1, 0, a.pop())']
 test('`Array` takes one number for a length, and a subclass gets its own prototype', () =>
   expectSameAsV8(
     (args) =>
+      // oxlint-disable-next-line unicorn/no-new-array -- the constructor is what is tested
       [Array(...args), new Array(...args), new (class extends Array {})(...args)].map((array) => [
         [array.length, Object.keys(array), array.constructor === Array],
         [array.push('last'), (array[0] = 'first'), Object.entries(array)],

@@ -72,7 +72,8 @@ function walkWhileChanging([kind, method, consumer, changes]) {
     if (action === 'step') iterator.next();
     if (kind === 'string') return;
     if (action === 'add') (source.set ?? source.add ?? source.push).call(source, `new ${index}`, index);
-    if (action === 'delete') source.delete?.(key) ?? delete source[index];
+    if (action === 'delete' && kind === 'array') delete source[index];
+    if (action === 'delete' && kind !== 'array') source.delete(key);
     if (action === 'clear') (source.clear ?? source.splice).call(source, 0);
   };
   changes.splice(0, 3).forEach(change);

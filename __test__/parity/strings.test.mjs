@@ -94,7 +94,7 @@ test('encodeURIComponent agrees with V8', async () => {
 test('text of any length changes case as in V8', () => {
   const letters = ['az', 'AZ', '@[`{09 ', 'aZ', 'aZé', 'aZя'];
   return expectSameAsV8(
-    (text) => [text.toLowerCase(), text.toUpperCase(), text.toLocaleLowerCase('en'), text.toLocaleUpperCase('de')],
+    (word) => [word.toLowerCase(), word.toUpperCase(), word.toLocaleLowerCase('en'), word.toLocaleUpperCase('de')],
     letters.flatMap((some) => times(70, (length) => Array.from({ length }, () => random.pick(some)).join(''))),
   );
 });
