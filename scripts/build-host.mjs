@@ -1,4 +1,4 @@
-// Bundles the TypeScript host layer into dist/.
+// Bundles the TypeScript host layer into dist/, or into the folder that is given.
 import { build } from 'esbuild';
 
 /** @satisfies {import('esbuild').BuildOptions} */
@@ -29,7 +29,7 @@ await build({
     bundle: 'src/host/bundle/index.ts',
     n8n: 'src/host/n8n/index.ts',
   },
-  outdir: 'dist',
+  outdir: process.argv[2] ?? 'dist',
   plugins: [sharedIndex],
   define: {
     INTL_WORKER_SOURCE: await asLiteral({ ...common, entryPoints: ['src/host/intl/worker.ts'] }),

@@ -11,11 +11,11 @@ export CC=clang
 export CFLAGS='-O1 -g1 -fsanitize=address -fsanitize-coverage=inline-8bit-counters,pc-table'
 cargo rustc --locked --profile quick --features checked-heap --target "$target" -- --cfg fuzzing \
   -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-{level=3,inline-8bit-counters,pc-table}
-node scripts/build-host.mjs
 
 package=target/fuzz/package
 rm -rf "$package" && mkdir -p "$package"
-cp -r package.json dist "$package"
+cp package.json "$package"
+node scripts/build-host.mjs "$package/dist"
 cp "target/$target/quick/libcode_node_sandbox.so" "$package/code-node-sandbox.linux-x64-gnu.node"
 node __test__/fuzz/instrument.mjs
 
