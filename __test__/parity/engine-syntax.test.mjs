@@ -1,7 +1,7 @@
 // The patches to the engine's parser and compiler. Each test has the number of its patch.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { output } from '../support/api.mjs';
-import { expectSameResults, expectSameValues } from '../support/oracle.mjs';
+import { expectSameAsV8, expectSameResults, expectSameValues } from '../support/oracle.mjs';
 
 const collecting = (text) => `const later = []; ${text}; return later.map((get) => get())`;
 
@@ -232,6 +232,48 @@ test('032: what follows a class or a strict function is in the mode of the code 
       ),
     ),
   ));
+
+describe('033: the peek at the next token', () => {
+  // The parser peeks across each gap.
+  const programs = [
+    '(x~=> 1)()',
+    '(async~x~=> 1).length',
+    'var async; async~function f() {}; f.constructor.name',
+    'typeof (async~function~() {})',
+    'Object.keys({ async~a() {} })',
+    'label~: 1',
+    'class A { #p; static has(x) { return #p~in~x } }; A.has(new A())',
+    'class A { static~() {} }; Object.getOwnPropertyNames(A.prototype)',
+    'class A { static~= 1 }; new A()',
+    'var async; for (async~of~[1]); 1',
+  ];
+  const outcome = (source) => {
+    try {
+      // oxlint-disable-next-line no-eval -- the parser is what is tested
+      return eval(source);
+    } catch (error) {
+      return `throws ${error?.name}`;
+    }
+  };
+
+  test('skips every kind of space and comment', () => {
+    const spaces = [...' \t\n\r\u00a0\u1680\u2003\u2028\u2029\u202f\u3000\ufeff\u0085\u200b\0'];
+    const gaps = spaces.flatMap((space) => [space, `/*${space}*/`, `//${space}`, `//${space}\n`]);
+    return expectSameAsV8(
+      outcome,
+      programs.flatMap((program) => gaps.map((gap) => program.replaceAll('~', gap))),
+    );
+  });
+
+  test('takes no longer name for a keyword', () =>
+    expectSameAsV8(
+      outcome,
+      ['é', 'я', '\u05c7', '\u200c', '𐐀', '\\u0061'].flatMap((rest) => [
+        `class A { #p; has() { return #p in${rest} } }`,
+        `(async function${rest} => 1).length`,
+      ]),
+    ));
+});
 
 test('705: a pattern runs after its value, however they nest', () =>
   expectSameResults([
