@@ -7,7 +7,7 @@ import { api, executeCodeNode } from './api.mjs';
 
 /** Runs in both engines. `cases` gives the lists of arguments anew for each pass. `probe.subject` is the function that
  * must have been compiled, if that is not the probe. */
-function exercise(probe, cases, warmUps, mustInline) {
+function exercise(probe, cases, warmUps, untilInlined) {
   const show = (value) =>
     Object.is(value, -0)
       ? '-0'
@@ -25,20 +25,22 @@ function exercise(probe, cases, warmUps, mustInline) {
   };
   for (let turn = 0; turn < warmUps; turn++) attempt(cases(1)[0]);
   const subject = probe.subject ?? probe;
-  const isCompiled =
-    globalThis.$compiler?.isCompiled(subject) &&
-    (!mustInline || 'inlined' in JSON.parse(globalThis.$compiler(subject)));
+  const isCompiled = globalThis.$compiler?.isCompiled(subject);
+  if (untilInlined) return isCompiled && 'inlined' in JSON.parse(globalThis.$compiler(subject));
   // A guard that fails first deoptimizes, and in a later pass leads to a fallback in new code.
   return { isCompiled, results: [0, 1, 2].flatMap(() => cases().map(attempt)) };
 }
 
 export async function expectSameWhenCompiled(probe, cases, { inlines = false } = {}) {
+  const code = `function run({ untilInlined }) { return (${exercise})(${probe}, ${cases}, 2000, untilInlined); }`;
+  const wanted = JSON.parse(runInNewContext(`${code}; JSON.stringify(run({}).results)`));
+  const inGuest = async (inputs) => api.unwrap(await executeCodeNode({ code, inputs, language: 'javascript' }));
+  // The other cases must wait, since code that is made for them too may inline nothing.
   // A forced mode compiles a function before its callees have been watched.
-  const code = `function run() { return (${exercise})(${probe}, ${cases}, 2000, ${inlines && !isForced}); }`;
-  const wanted = JSON.parse(runInNewContext(`${code}; JSON.stringify(run().results)`));
+  if (inlines && !isForced) await eventually('a call was inlined', () => inGuest({ untilInlined: true }));
   let compiledRounds = 0;
   await eventually('the probe ran compiled', async () => {
-    const { isCompiled, results } = api.unwrap(await executeCodeNode({ code, language: 'javascript' }));
+    const { isCompiled, results } = await inGuest({});
     expect(results).toEqual(wanted);
     return isCompiled && ++compiledRounds === 2;
   });
