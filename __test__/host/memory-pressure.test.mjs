@@ -36,6 +36,18 @@ describe.each(['thread', 'process'])('with %s isolation', (isolation) => {
     expect(await resultOf(`return burst(40, ${text}, { totalMemoryMb: 256 })`)).toEqual(['390 [log] once']);
   });
 
+  test('runs that grow in step fit by turns, when the first of their program is large and has not ended', async () => {
+    const text = `const kept = [];
+      for (let i = 0; i < 40; i++) { if (i < 5) await host.pause(50); kept.push(new Uint8Array(1e6).fill(1)) }
+      await host.done(); return kept.length`;
+    const script = `const text = ${JSON.stringify(text)};
+      const options = (done) => ({ totalMemoryMb: 128, hostFunctions: { pause, done } });
+      const hold = (held) => () => new Promise((release) => { held(); setTimeout(release, 500) });
+      await new Promise((held) => run(text, options(hold(held))));
+      return burst(24, text, options(() => {}))`;
+    expect(await resultOf(script)).toEqual(['40']);
+  });
+
   test('runs without effects make way for one that needs most of the budget', async () => {
     const text = JSON.stringify(`const kept = []; ${grow(50)} return kept.length`);
     expect(await resultOf(`return burst(4, ${text}, { totalMemoryMb: 64 })`)).toEqual(['500']);
