@@ -238,7 +238,7 @@ describe('033: the peek at the next token', () => {
   const programs = [
     '(x~=> 1)()',
     '(async~x~=> 1).length',
-    'var async; async~function f() {}; f.constructor.name',
+    'var async; async~function late() {}; late.constructor.name',
     'typeof (async~function~() {})',
     'Object.keys({ async~a() {} })',
     'label~: 1',
@@ -258,11 +258,12 @@ describe('033: the peek at the next token', () => {
 
   test('skips every kind of space and comment', () => {
     const spaces = [...' \t\n\r\u00a0\u1680\u2003\u2028\u2029\u202f\u3000\ufeff\u0085\u200b\0'];
-    const gaps = spaces.flatMap((space) => [space, `/*${space}*/`, `//${space}`, `//${space}\n`]);
-    return expectSameAsV8(
-      outcome,
-      programs.flatMap((program) => gaps.map((gap) => program.replaceAll('~', gap))),
-    );
+    const forms = ['~', '/*~*/', '//~', '//~\n', '<!--~', '~-->\n', '/*~*/-->\n'];
+    const gaps = spaces.flatMap((space) => forms.map((form) => form.replace('~', space)));
+    return expectSameAsV8(outcome, [
+      ...programs.flatMap((program) => gaps.map((gap) => program.replaceAll('~', gap))),
+      ...spaces.map((space) => `#!${space}-->\n1`),
+    ]);
   });
 
   test('takes no longer name for a keyword', () =>
