@@ -36,16 +36,33 @@ describe.each(['thread', 'process'])('with %s isolation', (isolation) => {
     expect(await resultOf(`return burst(40, ${text}, { totalMemoryMb: 256 })`)).toEqual(['390 [log] once']);
   });
 
-  test('runs that grow in step fit by turns, when the first of their program is large and has not ended', async () => {
+  test.each([
+    ['is large and has not ended', 40, ''],
+    ['has not ended, and holds under a quarter of the budget', 24, ''],
+    ['has not ended, though a small one has', 40, 'await run(text, options(0));'],
+  ])('runs that grow in step fit by turns, when the first of their program %s', async (_, megabytes, between) => {
     const text = `const kept = [];
-      for (let i = 0; i < 40; i++) { if (i < 5) await host.pause(50); kept.push(new Uint8Array(1e6).fill(1)) }
+      for (let i = 0; i < inputs; i++) { if (i < 5) await host.pause(50); kept.push(new Uint8Array(1e6).fill(1)) }
       await host.done(); return kept.length`;
     const script = `const text = ${JSON.stringify(text)};
-      const options = (done) => ({ totalMemoryMb: 128, hostFunctions: { pause, done } });
+      const options = (inputs, done = () => {}) => ({ inputs, totalMemoryMb: 128, hostFunctions: { pause, done } });
       const hold = (held) => () => new Promise((release) => { held(); setTimeout(release, 500) });
-      await new Promise((held) => run(text, options(hold(held))));
-      return burst(24, text, options(() => {}))`;
+      await new Promise((held) => run(text, options(${megabytes}, hold(held))));
+      ${between}
+      return burst(24, text, options(40))`;
     expect(await resultOf(script)).toEqual(['40']);
+  });
+
+  test('a large run that was aborted holds back no later run of its program', async () => {
+    const text = 'const kept = new Uint8Array(inputs); await host.meet(); return kept.length';
+    const script = `const text = ${JSON.stringify(text)};
+      const options = (inputs, meet) => ({ inputs, totalMemoryMb: 128, timeoutMs: 5000, hostFunctions: { meet } });
+      const stop = new AbortController();
+      await run(text, { ...options(4e7, () => new Promise(() => setTimeout(() => stop.abort(), 20))), signal: stop.signal });
+      const waiting = [];
+      const meet = () => new Promise((go) => waiting.push(go) === 20 && waiting.forEach((each) => each()));
+      return burst(20, text, options(1, meet))`;
+    expect(await resultOf(script)).toEqual(['1']);
   });
 
   test('runs without effects make way for one that needs most of the budget', async () => {

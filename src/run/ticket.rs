@@ -1,15 +1,15 @@
 //! A run, as the scheduler and the port see it, from its submission until it is settled. None of this runs inside.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::inside::Report;
 use super::link::Link;
 use super::{Data, Event, LogLines, Mailboxes, Outcome, Reply, Request, Run, Service, Stage, Stats, Tenant};
 use crate::error::{Failure, Kind, Refusal};
-use crate::limits::{Limits, MIB, milliseconds};
-use crate::slot::{Charge, Shared};
+use crate::limits::{Limits, MIB, SMALL_RUN_BYTES, milliseconds};
+use crate::slot::{self, Charge, Shared};
 use crate::system;
 
 pub struct Ticket {
@@ -25,6 +25,8 @@ pub struct Ticket {
     doom: Shared<Failure>,
     request_charge: Charge,
     late_data_charge: Charge,
+    /// The most that it has needed in any attempt, or zero while that is little.
+    grown_bytes: AtomicUsize,
 }
 
 impl Ticket {
@@ -41,6 +43,7 @@ impl Ticket {
             doom: Shared::new(),
             request_charge: Charge::default(),
             late_data_charge: Charge::default(),
+            grown_bytes: AtomicUsize::new(0),
         }
     }
 
@@ -87,9 +90,23 @@ impl Ticket {
         Refusal::OverBudget.at(self.budget / MIB)
     }
 
-    /// The memory that it is expected to need, or zero if nothing is known.
+    /// The memory that it is expected to need, or zero if nothing is known. While one more such run leaves most of the
+    /// budget free, a large run that has not ended need not hold the others back.
     pub fn expected_bytes(&self) -> usize {
-        self.run.program().memory.expected()
+        let history = &self.run.program().memory;
+        let unfinished =
+            history.of_largest_unfinished().filter(|bytes| slot::memory_in_use() + bytes > self.budget / 4);
+        history.of_last_run().max(unfinished).unwrap_or(0)
+    }
+
+    /// A program must be known as heavy before the budget is short, or a crowd of its runs is admitted as light and takes
+    /// the leader's room. So a large run counts for its program until it has ended, even while it is put aside.
+    pub fn note_need(&self, bytes: usize) {
+        let bytes_before = self.grown_bytes.load(Ordering::Relaxed);
+        if bytes > bytes_before.max(SMALL_RUN_BYTES) {
+            self.grown_bytes.store(bytes, Ordering::Relaxed);
+            self.run.program().memory.note_growth(self.id, bytes_before, bytes);
+        }
     }
 
     pub fn is_waiting_for_boot(&self) -> bool {
@@ -233,6 +250,15 @@ impl Ticket {
             self.run.send_logs();
             let dropped_logs = self.run.report.lock().logs.dropped;
             self.run.link.mailboxes.own.post(Event::settled(self.id, outcome, dropped_logs, stats));
+        }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let bytes = *self.grown_bytes.get_mut();
+        if bytes > 0 {
+            self.run.program().memory.forget_growth(self.id, bytes);
         }
     }
 }

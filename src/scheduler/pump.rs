@@ -137,6 +137,9 @@ impl Scheduler {
     }
 
     fn requeue(&self, queues: &mut Queues, mut task: Box<Task>, need: Need, now: Instant) {
+        if task.boot.is_none() {
+            task.ticket.note_need(task.needed_bytes());
+        }
         let may_keep_slot = match need {
             Need::Restart => return queues.restart(task, now),
             Need::LaterRestart => {

@@ -53,11 +53,10 @@ pub fn run_slice(task: &mut Task, pool: &Pool, thread: &SlotThread, slice_end: I
     let stop = held.slot.resume(thread, slice_end);
     task.clock.stats.cpu += task.ticket.cost_of_turn(thread_cpu_time().saturating_sub(cpu_before));
     task.clock.stats.peak_memory = held.slot.peak_bytes();
-    if matches!(stop, Stop::SliceOver | Stop::Waiting | Stop::Committing) {
-        if let Some(failure) = task.ticket.failure() {
-            return after_failure(task, stop, failure);
-        }
-        note_growth(task);
+    if matches!(stop, Stop::SliceOver | Stop::Waiting | Stop::Committing)
+        && let Some(failure) = task.ticket.failure()
+    {
+        return after_failure(task, stop, failure);
     }
     match stop {
         Stop::SliceOver => Turn::Unfinished(Need::Time),
@@ -105,14 +104,6 @@ fn after_boot(task: &mut Task, boot: &Boot) -> Turn {
     Turn::Unfinished(Need::Time)
 }
 
-/// A program must be known as heavy before the budget is short, or a crowd of its runs is admitted as light and takes the
-/// leader's room. While memory is plentiful, one large run need not hold the others back.
-fn note_growth(task: &Task) {
-    if task.boot.is_none() && slot::memory_in_use() > task.ticket.budget / 4 {
-        task.ticket.run.program().memory.note_unfinished(task.needed_bytes());
-    }
-}
-
 /// A getter of what the run threw gets a little time, and may not wait for anything.
 fn after_failure(task: &mut Task, stop: Stop, failure: Failure) -> Turn {
     task.slices_since_failure += 1;
@@ -128,7 +119,6 @@ fn after_shortage(task: &Task, need: Need) -> Turn {
     if needed > slot::ceiling(needed, task.ticket.budget) {
         return Turn::Over(Err(task.ticket.over_budget()));
     }
-    task.ticket.run.program().memory.note_unfinished(needed);
     Turn::Unfinished(need)
 }
 
