@@ -17,12 +17,22 @@ pub fn add_to_image(boot: &Boot) -> Js<()> {
     libraries::image_fingerprint().set(boot.fingerprint);
     guest::define_apis(&run.settings().apis)?;
     // Those that a library which is left to the runs requires can still be in the image.
-    for index in all.with_required(&boot.libraries) {
+    let wanted = all.with_required(&boot.libraries).into_iter();
+    let wanted: Vec<_> = wanted.filter(|&index| !all.list[index].is_too_large_for(boot.fingerprint)).collect();
+    // Compiling leaves a heap several times as large, which every run would have to copy.
+    let restart_if_compiled = || {
+        if compiled_count() != compiled_before {
+            slot::end(Ending::Restart);
+        }
+    };
+    for &index in &wanted {
+        // A syntax error is met again when the library is loaded.
+        drop(libraries::while_loading(run, index, || libraries::bytecode_of(&all.list[index])).map_err(Thrown::catch));
+    }
+    restart_if_compiled();
+    for index in wanted {
         let library = &all.list[index];
         let fingerprint = || all.fingerprint(&[index], run.settings());
-        if library.is_too_large_for(boot.fingerprint) {
-            continue;
-        }
         if library.load_time(fingerprint()).is_some() {
             // A run that uses it will meet the same syntax error, and can say where it was used.
             drop(libraries::prepare(library).map_err(Thrown::catch));
@@ -31,9 +41,9 @@ pub fn add_to_image(boot: &Boot) -> Js<()> {
             slot::end(Ending::Restart);
         }
     }
-    // Compiling leaves a heap several times as large, which every run would have to copy. And loading may have shown
-    // that they require further libraries, which the image's key does not cover.
-    if compiled_count() != compiled_before || all.fingerprint(&boot.libraries, run.settings()) != boot.fingerprint {
+    // Loading may have shown that they require further libraries, which the image's key does not cover.
+    restart_if_compiled();
+    if all.fingerprint(&boot.libraries, run.settings()) != boot.fingerprint {
         slot::end(Ending::Restart);
     }
     Ok(())

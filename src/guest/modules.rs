@@ -129,13 +129,16 @@ pub fn preload(modules: ModuleSet) -> Js<()> {
     (0..DEFINITIONS.len()).filter(|index| modules >> index & 1 == 1).try_for_each(|index| load_at(index).map(drop))
 }
 
-/// Compiles for the first slot that needs the script, and loads that bytecode in every slot.
-pub fn compile_once(cache: &Shared<Bytecode>, keep_source: bool, compile: impl FnOnce() -> Js<Script>) -> Js<Script> {
-    if let Some(bytecode) = cache.get() {
-        return Script::load(bytecode);
+/// Compiles for the first slot that needs the script, and gives that bytecode to every slot.
+pub fn compile_once(
+    cache: &Shared<Bytecode>,
+    keep_source: bool,
+    compile: impl FnOnce() -> Js<Script>,
+) -> Js<&Bytecode> {
+    match cache.get() {
+        Some(bytecode) => Ok(bytecode),
+        None => Ok(cache.keep(&compile()?.to_bytecode(keep_source)?)),
     }
-    let bytecode = compile()?.to_bytecode(keep_source)?;
-    Script::load(cache.keep(&bytecode))
 }
 
 /// A module's default export.
@@ -160,8 +163,8 @@ fn load_at(index: usize) -> Js {
         ("load", 1, |args| load(&args[0].to_utf8()?)),
         ("isLibraryCalling", 0, |_| Ok(libraries::is_calling().into())),
     ])?;
-    let script = compile_once(&BYTECODE[index], false, || Script::compile(definition.source, BUILT_IN_FILE))?;
-    let exported = script.run()?.call(&Value::UNDEFINED, &[natives])?;
+    let bytecode = compile_once(&BYTECODE[index], false, || Script::compile(definition.source, BUILT_IN_FILE))?;
+    let exported = Script::load(bytecode)?.run()?.call(&Value::UNDEFINED, &[natives])?;
     loaded.borrow_mut()[index] = Some(exported.clone());
     Ok(exported)
 }

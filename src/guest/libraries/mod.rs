@@ -15,7 +15,7 @@ use super::modules::{self, BUILT_IN_FILE, Natives};
 use super::require::require_for_library;
 use super::{built_in, compile_once, grants};
 use crate::catalog::REACHING_NETWORK;
-use crate::engine::{self, Args, Atom, Attributes, ErrorType, Js, Script, Thrown, Value};
+use crate::engine::{self, Args, Atom, Attributes, Bytecode, ErrorType, Js, Script, Thrown, Value};
 use crate::limits::Limits;
 use crate::run::{Fingerprint, Library, Run, with_run};
 use crate::slot::{self, Ending};
@@ -141,15 +141,19 @@ fn evaluate(run: &Run, library: &Library, module: &Value) -> Js {
 }
 
 fn body_of(library: &Library) -> Js {
-    let compile = || {
+    Script::load(bytecode_of(library)?)?.run()
+}
+
+/// Compiles the library, unless any slot has done so.
+pub fn bytecode_of(library: &Library) -> Js<&Bytecode> {
+    compile_once(&library.bytecode, true, || {
         let source = library.source.trim_start_matches('\u{feff}');
         let comment = if source.starts_with("#!") { "//" } else { "" };
         let footer = if is_global(library) { export_of_declared(&library.name) } else { String::new() };
         let body = || scope::in_scope(&format!("{comment}{source}\n;{footer}"));
         let text = [&format!("(function (exports, require, module, {SCOPE}) {{"), &body(), "})"].concat();
         Script::compile(&text, LIBRARY_FILE)
-    };
-    compile_once(&library.bytecode, true, compile)?.run()
+    })
 }
 
 /// A bundle for a `<script>` tag exports nothing, and declares its own name instead.

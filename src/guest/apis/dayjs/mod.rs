@@ -16,5 +16,5 @@ fn locale(args: Args) -> Js {
     let Some(index) = LOCALES.iter().position(|(known, _)| *known == name) else { return Ok(Value::UNDEFINED) };
     let compile =
         || Script::compile(&format!("(function (module, exports, require) {{{}\n}})", LOCALES[index].1), c"built-in");
-    compile_once(&BYTECODE[index], false, compile)?.run()
+    Script::load(compile_once(&BYTECODE[index], false, compile)?)?.run()
 }
