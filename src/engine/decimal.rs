@@ -12,7 +12,7 @@ unsafe extern "C" fn engine_parse_decimal(digits: *const u8, len: usize) -> f64 
 /// Writes a number as `String(number)` does, several times faster than the engine. Returns the length.
 #[unsafe(no_mangle)]
 extern "C" fn engine_format_decimal(number: f64, output: &mut [u8; 32]) -> usize {
-    let mut buffer = ryu_js::Buffer::new();
+    let mut buffer = dragonbox_ecma::Buffer::new();
     let text = buffer.format(number);
     output[..text.len()].copy_from_slice(text.as_bytes());
     text.len()

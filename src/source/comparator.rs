@@ -74,7 +74,9 @@ fn access<'a>(expression: &'a Expression) -> Option<(&'a str, Vec<String>)> {
             Expression::StringLiteral(key) if !key.value.contains(char::REPLACEMENT_CHARACTER) => {
                 (&member.object, key.value.to_string())
             }
-            Expression::NumericLiteral(index) => (&member.object, ryu_js::Buffer::new().format(index.value).to_owned()),
+            Expression::NumericLiteral(index) => {
+                (&member.object, dragonbox_ecma::Buffer::new().format(index.value).to_owned())
+            }
             _ => return None,
         },
         _ => return None,

@@ -16,7 +16,7 @@ fn longest_text_len(text: Str) -> usize {
 }
 
 fn float_len(float: f64) -> usize {
-    ryu_js::Buffer::new().format(float).len()
+    dragonbox_ecma::Buffer::new().format(float).len()
 }
 
 impl Packed {

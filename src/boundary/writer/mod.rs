@@ -107,7 +107,7 @@ impl Writer<'_> {
         match (value.as_int(), value.as_number()) {
             (Some(int), _) => self.out.push_latin1(itoa::Buffer::new().format(int).as_bytes()),
             (_, Some(float)) if float.is_finite() => {
-                self.out.push_latin1(ryu_js::Buffer::new().format_finite(float).as_bytes());
+                self.out.push_latin1(dragonbox_ecma::Buffer::new().format_finite(float).as_bytes());
             }
             _ => self.out.push_latin1(b"null"),
         }

@@ -101,7 +101,7 @@ impl Rounding {
 
     /// All the digits, and where the point stands. They start with a zero, to take a carry.
     fn exact_digits(&self, magnitude: f64) -> (Vec<u8>, usize) {
-        let mut buffer = ryu_js::Buffer::new();
+        let mut buffer = dragonbox_ecma::Buffer::new();
         let shortest = buffer.format_finite(magnitude);
         let (mantissa, exponent) = split_at_mark(shortest, b'e');
         let (whole, fraction) = split_at_mark(mantissa, b'.');
