@@ -344,6 +344,13 @@ describe('a library that fails', () => {
     expect(await sandbox.executeCodeNode({ code, inputs: true, memoryLimitMb: 400 })).toMatchObject({ output: 30 });
   });
 
+  test('one that is too large fails none of several first runs that only name it', async () => {
+    const libraries = { endless: 'for (const kept = []; ; ) kept.push(new Uint8Array(3e7))' };
+    const sandbox = sandboxWith({ processes: 1, libraries });
+    const runs = Array.from({ length: 4 }, () => outputIn(sandbox, 'return Math.PI > 3 || endless'));
+    expect(await Promise.all(runs)).toEqual([true, true, true, true]);
+  });
+
   test('fails where the code asks for it, which can catch that', async () => {
     const sandbox = sandboxWith({ modules: [], libraries: { broken: 'throw new RangeError("boom")' } });
     expect(await outputIn(sandbox, 'try { require("broken") } catch ({ cause }) { return cause.name }')).toBe(

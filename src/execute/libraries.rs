@@ -18,7 +18,7 @@ pub fn add_to_image(boot: &Boot) -> Js<()> {
     guest::define_apis(&run.settings().apis)?;
     // Those that a library which is left to the runs requires can still be in the image.
     let wanted = all.with_required(&boot.libraries).into_iter();
-    let wanted: Vec<_> = wanted.filter(|&index| !all.list[index].is_too_large_for(boot.fingerprint)).collect();
+    let wanted: Vec<_> = wanted.filter(|&index| !boot.is_too_large[index]).collect();
     // Compiling leaves a heap several times as large, which every run would have to copy.
     let restart_if_compiled = || {
         if compiled_count() != compiled_before {

@@ -12,6 +12,8 @@ pub struct Boot {
     /// The indexes of the libraries to load, and the fingerprint under which the image will be kept.
     pub libraries: Vec<usize>,
     pub fingerprint: Fingerprint,
+    /// For each of the sandbox's libraries, whether an earlier boot of this image has run out of memory in it.
+    pub is_too_large: Vec<bool>,
     /// What natives see while libraries load. An image serves many runs, so this has no code, no inputs and the default
     /// settings, but for the grants that the fingerprint covers. Its logs are dropped.
     pub run: Run,
@@ -38,6 +40,7 @@ impl Boot {
         };
         let mut run = Run::new(request, waiting.link.clone());
         run.is_boot = true;
-        Self { modules, libraries: waiting.used_libraries(), fingerprint, run, failure: Shared::new() }
+        let is_too_large = waiting.libraries().iter().map(|library| library.is_too_large_for(fingerprint)).collect();
+        Self { modules, libraries: waiting.used_libraries(), fingerprint, is_too_large, run, failure: Shared::new() }
     }
 }

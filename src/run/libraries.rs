@@ -11,7 +11,7 @@ use memchr::memmem::Finder;
 use oxc::syntax::identifier::is_identifier_part;
 use rustc_hash::FxHashMap;
 
-use super::{Run, Settings};
+use super::{Boot, Run, Settings};
 use crate::engine::Bytecode;
 use crate::slot::{self, Guarded, Shared};
 
@@ -117,10 +117,11 @@ impl Library {
 
 impl Run {
     /// Call it outside, when the boot for this run has run out of memory. Tells whether another boot will fare better.
-    pub fn note_library_too_large(&self) -> bool {
+    pub fn note_library_too_large(&self, boot: &Boot) -> bool {
         let loading = self.link.traffic.lock().loading;
         let image = self.library_fingerprint();
-        loading.is_some_and(|index| self.libraries()[index].too_large.lock().insert(image))
+        // Another boot may have found the same while this one was running.
+        loading.is_some_and(|index| self.libraries()[index].too_large.lock().insert(image) || !boot.is_too_large[index])
     }
 }
 

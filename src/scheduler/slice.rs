@@ -128,7 +128,7 @@ fn after_ending(task: &Task, ending: Ending) -> Turn {
         Ending::Restart if !ticket.has_had_effects() => return Turn::Unfinished(Need::Restart),
         Ending::Budget if !ticket.has_had_effects() => return after_shortage(task, Need::LaterRestart),
         Ending::Budget => ticket.over_budget(),
-        Ending::Memory if ticket.is_waiting_for_boot() && ticket.run.note_library_too_large() => {
+        Ending::Memory if task.boot.as_ref().is_some_and(|boot| ticket.run.note_library_too_large(boot)) => {
             return Turn::Unfinished(Need::Restart);
         }
         Ending::Memory => {
