@@ -65,6 +65,18 @@ describe.each(['thread', 'process'])('with %s isolation', (isolation) => {
     expect(await resultOf(script)).toEqual(['1']);
   });
 
+  test.each([20, 70])('a run of %i MB can wait for nested runs of its own program', async (megabytes) => {
+    const text = 'const kept = new Uint8Array(inputs); return (await host.deeper()) + (kept.length > 0)';
+    const script = `const text = ${JSON.stringify(text)};
+      const nest = async (inputs, depth) => {
+        const deeper = () => (depth > 0 ? nest(1, depth - 1) : 0);
+        const { output, error } = await run(text, { inputs, totalMemoryMb: 128, hostFunctions: { deeper } });
+        return error?.message ?? output;
+      };
+      return nest(${megabytes}e6, 4)`;
+    expect(await resultOf(script)).toBe(5);
+  });
+
   test('runs without effects make way for one that needs most of the budget', async () => {
     const text = JSON.stringify(`const kept = []; ${grow(50)} return kept.length`);
     expect(await resultOf(`return burst(4, ${text}, { totalMemoryMb: 64 })`)).toEqual(['500']);

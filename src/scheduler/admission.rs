@@ -7,6 +7,8 @@
 //! A run is *heavy* if the last run of its program needed much memory. Heavy runs are admitted only as far as they are
 //! expected to fit together. They wait in a queue of their own, so that they hold up no others.
 
+use std::time::{Duration, Instant};
+
 use super::fair_queue::FairQueue;
 use super::shares::{Share, Shares};
 use super::task::Task;
@@ -18,6 +20,9 @@ use crate::run::Tenant;
 const PLACES_PER_FREE_PLACE: usize = 7;
 /// How many tenants are asked whether their first run has room. Few can lack it while others have it.
 const LOOK_AHEAD: usize = 16;
+/// After waiting this long for the host, a heavy run counts only for what it holds. The host may be waiting in turn for
+/// another run of its program, as in a workflow that calls itself.
+const RESERVATION_TIME: Duration = Duration::from_secs(1);
 
 pub struct Admission {
     /// How many slots are kept for runs that are not admitted.
@@ -125,6 +130,22 @@ impl Admission {
         {
             self.put_aside(task);
         }
+    }
+
+    /// Takes back the unused room of runs that have waited long, if others need it. Tells whether there will be more.
+    pub fn end_reservations<'a>(&mut self, waiting: impl Iterator<Item = &'a mut Task>, now: Instant) -> bool {
+        if self.queues[1].is_empty() {
+            return false;
+        }
+        let mut is_more_coming = false;
+        for task in waiting.filter(|task| task.share.heavy_bytes > task.held_bytes()) {
+            if now < task.clock.since() + RESERVATION_TIME {
+                is_more_coming = true;
+            } else {
+                self.shares.count(task, Share { heavy_bytes: task.held_bytes(), ..task.share });
+            }
+        }
+        is_more_coming
     }
 
     pub fn can_restart(&self) -> bool {

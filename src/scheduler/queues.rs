@@ -304,6 +304,11 @@ impl Queues {
         !self.shortage.tasks.is_empty()
     }
 
+    /// See [`Admission::end_reservations`].
+    pub fn end_reservations(&mut self, now: Instant) -> bool {
+        self.admission.end_reservations(self.waiting.values_mut().map(Box::as_mut), now)
+    }
+
     pub fn tasks(&self) -> impl Iterator<Item = &Task> {
         let queued = self.unstarted_queues().chain([&self.short, &self.long]).flat_map(FairQueue::tasks);
         queued.chain(self.waiting.values().chain(self.shortage.tasks.values()).map(Box::as_ref))

@@ -67,6 +67,7 @@ impl Scheduler {
         // If the last of them ends below, one more look tells the other processes so.
         let had_admitted_runs = state.queues.admission.admitted() > 0;
         let is_short_of_memory = state.queues.relieve_shortage(&self.pool, now);
+        let awaits_reserved_room = state.queues.end_reservations(now);
         if state.queues.next_expiry.is_some_and(|expiry| now >= expiry) {
             let ended = state.queues.take_ended(now);
             ended.iter().for_each(|task| drop(state.runs.remove(&task.ticket.id)));
@@ -92,7 +93,7 @@ impl Scheduler {
             Some(now + SLICE / 2)
         } else {
             let next_expiry = state.queues.next_expiry.filter(|_| !state.runs.is_empty());
-            let next_relief = is_short_of_memory.then(|| now + SHORTAGE_INTERVAL);
+            let next_relief = (is_short_of_memory || awaits_reserved_room).then(|| now + SHORTAGE_INTERVAL);
             let matters_to_peers = peers::exist() && (had_admitted_runs || self.pool.can_shed());
             [next_expiry, next_wake, next_relief, matters_to_peers.then(|| now + PEER_INTERVAL)]
                 .into_iter()
