@@ -293,6 +293,20 @@ test('034: the search for an arrow gives up only at what no parameter can hold',
     ),
   ));
 
+test('035: only an arrow function has an arrow', () => {
+  const places = [
+    'function f()~',
+    '(async function* ()~)',
+    '({ m(a)~ })',
+    '({ get a()~ })',
+    'class A { constructor()~ }',
+  ];
+  const sources = [...places, '(()~)', '(async a~)'].flatMap((place) =>
+    [' => 1', ' => {}', ' {}'].map((body) => place.replace('~', body)),
+  );
+  return expectSameAsV8((source) => typeof new Function(source), sources);
+});
+
 test('705: a pattern runs after its value, however they nest', () =>
   expectSameResults([
     'const [a, [b = 2, { c = a + b } = {}] = []] = [1]; return [a, b, c]',

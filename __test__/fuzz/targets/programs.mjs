@@ -41,4 +41,4 @@ export const seeds = [
   'let r=[];(async()=>{for await(let x of[1,Promise.resolve(2)])r.push(x)})();[1,2,3].flatMap((x,i,a)=>(a.pop(),[x])).map(Number).fill(0,1)',
 ];
 
-export const finds = ['[3,,1 let]', 'class A{}let ', 'class A{#p;m(){#p in\u05c7}}'];
+export const finds = ['[3,,1 let]', 'class A{}let ', 'class A{#p;m(){#p in\u05c7}}', '({m()=>1})'];
