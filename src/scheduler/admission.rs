@@ -4,8 +4,8 @@
 //! call the host or has to wait for memory must be *admitted*. If there is no room it is *put aside*: it loses its
 //! slot, and starts again from the beginning when there is. It has had no effects by then, so nobody can tell.
 //!
-//! A run is *heavy* if the last run of its program needed much memory. Heavy runs are admitted only as far as they are
-//! expected to fit together. They wait in a queue of their own, so that they hold up no others.
+//! A run is *heavy* if other runs of its program have needed much memory. Heavy runs are admitted only as far as they
+//! are expected to fit together. They wait in a queue of their own, so that they hold up no others.
 
 use std::time::{Duration, Instant};
 
