@@ -277,21 +277,17 @@ describe('033: the peek at the next token', () => {
 });
 
 test('034: the search for an arrow gives up only at what no parameter can hold', () =>
-  expectSameValues(
-    [
-      '((a = function () { return 1 }) => a())()',
-      '((a, b = (2)) => b)()',
-      '(({ function: a }, [b = (3)]) => a + b)({ function: 1 }, [])',
-      '(({ [(function () { return "k" })()]: a }) => a)({ k: 4 })',
-      '(async (...[a = function () {}]) => a).length',
-      'var async = (f) => f(); async (function () { return 5 })',
-      '((function () { return (6) })(), (function () { return 7 })())',
-      'eval("(function () {}) => 1")',
-      'eval("(a, (b)) => 1")',
-    ].map(
-      (source) => `(() => { try { return eval(${JSON.stringify(source)}) } catch (error) { return error.name } })()`,
-    ),
-  ));
+  expectSameValues([
+    '((a = function () { return 1 }) => a())()',
+    '((a, b = (2)) => b)()',
+    '(({ function: a }, [b = (3)]) => a + b)({ function: 1 }, [])',
+    '(({ [(function () { return "k" })()]: a }) => a)({ k: 4 })',
+    '(async (...[a = function () {}]) => a).length',
+    '{ let async = (f) => f(); async (function () { return 5 }) }',
+    '((function () { return (6) })(), (function () { return 7 })())',
+    '(function () {}) => 1',
+    '(a, (b)) => 1',
+  ]));
 
 test('035: only an arrow function has an arrow', () => {
   const places = [
