@@ -28,14 +28,15 @@ fn main() {
     let prepared = Command::new("node").arg("../scripts/engine/prepare.mjs").arg(&out_dir).arg(target).status();
     assert!(prepared.expect("patching the engine needs Node.js").success(), "the engine could not be patched");
 
-    compile(&out_dir.join("source"));
+    compile(&out_dir);
     let library = fs::read(out_dir.join("libquickjs.a")).expect("cc has made the library");
     fs::write(out_dir.join("layout.rs"), layout_constants(&library)).expect("OUT_DIR is writable");
 }
 
-fn compile(source: &Path) {
+fn compile(out_dir: &Path) {
+    let source = out_dir.join("source");
     let mut build = cc::Build::new();
-    build.include(source).define("_GNU_SOURCE", None).warnings(false);
+    build.include(&source).define("_GNU_SOURCE", None).warnings(false);
     build.file("c/unit.c").files(["libregexp.c", "libunicode.c", "dtoa.c"].map(|name| source.join(name)));
     if env::var_os("CARGO_FEATURE_ASSERTIONS").is_none() {
         build.define("NDEBUG", None);
@@ -52,12 +53,36 @@ fn compile(source: &Path) {
     }
     if compiler.is_like_gnu() {
         build.flags(GCC_FLAGS);
+        guide_by_profile(&mut build, out_dir);
         if env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "x86_64") {
             // GCC would copy a few arguments with `rep movs`, which takes longer to start than a call of `memcpy`.
             build.flag("-mstringop-strategy=libcall");
         }
     }
     build.compile("quickjs");
+}
+
+/// The two stages of scripts/build-addon.mjs: the engine counts its branches, or is optimized by the counts in a folder.
+fn guide_by_profile(build: &mut cc::Build, out_dir: &Path) {
+    // Counters of values use a thread's state, which code in a slot must not. Functions are known by their number, since
+    // the paths of their files differ between the stages.
+    const BOTH_STAGES: [&str; 2] = ["-fno-profile-values", "--param=profile-func-internal-id=1"];
+    // What the training never reached is optimized as usual. Its threads race for the counters, so they do not add up.
+    const SECOND_STAGE: [&str; 5] =
+        ["-fprofile-use", "-fno-vpt", "-fprofile-partial-training", "-fprofile-correction", "-Wno-coverage-mismatch"];
+
+    println!("cargo:rerun-if-env-changed=ENGINE_COUNTERS");
+    println!("cargo:rerun-if-env-changed=ENGINE_PROFILE");
+    if env::var_os("ENGINE_COUNTERS").is_some() {
+        build.flag("-fprofile-generate").flags(BOTH_STAGES);
+        println!("cargo:rustc-link-lib=gcov");
+    } else if let Some(profile) = env::var_os("ENGINE_PROFILE") {
+        build.flags(SECOND_STAGE).flags(BOTH_STAGES);
+        // GCC looks for the counts beside the object that it makes.
+        for file in fs::read_dir(profile).expect("the training has made the folder").flatten() {
+            fs::copy(file.path(), out_dir.join(file.file_name())).expect("OUT_DIR is writable");
+        }
+    }
 }
 
 /// Reads the records that `c/layout.h` has the C compiler store in the library. Nothing is run, so this works when

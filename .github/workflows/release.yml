@@ -48,8 +48,9 @@ jobs:
         run: |
           docker run --rm --init --volume "$PWD:/build" --workdir /build "$IMAGE" sh -ec "
             $SETUP
-            curl --proto =https --fail https://sh.rustup.rs | sh -s -- -y --profile minimal --default-toolchain $RUST_VERSION
+            curl --proto =https --fail https://sh.rustup.rs | sh -s -- -y --profile minimal --default-toolchain $RUST_VERSION --component llvm-tools
             . ~/.cargo/env
+            export LLVM_PROFDATA=\$(dirname \$(rustc --print target-libdir))/bin/llvm-profdata
             npm ci
             npm test"
       - name: Run on the oldest system
