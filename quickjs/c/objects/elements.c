@@ -5,6 +5,8 @@
                ^ values      size counts from `values` to the end                                                   */
 
 #define INNER_ELEMENTS_MAX 8
+/* The room that an empty array gets for its first element. Many stay this short. */
+#define FIRST_ELEMENTS 4
 /* From this many elements an array grows in smaller steps, since its unused room counts against the run. */
 #define LARGE_ARRAY (1 << 19)
 /* Up to here, a length that was asked for, as by `new Array(n)`, is taken to be meant. */
@@ -44,7 +46,7 @@ static no_inline void move_elements(JSRuntime *rt, JSObject *array, uint32_t bef
 
 static inline uint32_t spare_room_for(uint32_t count)
 {
-    return count < LARGE_ARRAY ? count / 2 + 4 : count / 8;
+    return count < LARGE_ARRAY ? count / 2 + 8 : count / 8;
 }
 
 /* An empty array gets what it needs, or what its length announces. One that grows is likely to again, and gets more. */
@@ -56,7 +58,7 @@ static no_inline void grow_elements(JSRuntime *rt, JSObject *array, uint32_t cou
         JSValue length = array->prop[0].u.value;
         bool is_meant = JS_VALUE_GET_TAG(length) == JS_TAG_INT && JS_VALUE_GET_INT(length) <= MEANT_LENGTH_MAX;
         uint32_t announced = max_uint32(count, is_meant ? JS_VALUE_GET_INT(length) : 0);
-        size = announced > 1 ? announced : size;
+        size = announced > 1 ? announced : FIRST_ELEMENTS;
     }
     /* A queue leaves a growing gap in front, which is dropped once it outweighs the elements. */
     move_elements(rt, array, array->u.array.skipped > held ? 0 : array->u.array.skipped, size);
