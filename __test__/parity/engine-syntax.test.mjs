@@ -303,6 +303,25 @@ test('035: only an arrow function has an arrow', () => {
   return expectSameAsV8((source) => typeof new Function(source), sources);
 });
 
+test('036: what stands before an arrow', () => {
+  const heads = [
+    'async',
+    '(async)',
+    'async async',
+    'async ()',
+    'of',
+    'async of',
+    'let',
+    'get',
+    'static',
+    '()',
+    '(a, b)',
+  ];
+  const gaps = ['', ' /* */ ', '\n', '\r', '/*\n*/', '/*\r*/', '\u2028', '/*\u2028*/', '/*\u2029*/'];
+  const sources = heads.flatMap((head) => gaps.map((gap) => `return (${head}${gap}=> 1).length`));
+  return expectSameAsV8((source) => new Function(source)(), sources);
+});
+
 test('705: a pattern runs after its value, however they nest', () =>
   expectSameResults([
     'const [a, [b = 2, { c = a + b } = {}] = []] = [1]; return [a, b, c]',
