@@ -65,16 +65,35 @@ describe.each(['thread', 'process'])('with %s isolation', (isolation) => {
     expect(await resultOf(script)).toEqual(['1']);
   });
 
-  test.each([20, 70])('a run of %i MB can wait for nested runs of its own program', async (megabytes) => {
-    const text = 'const kept = new Uint8Array(inputs); return (await host.deeper()) + (kept.length > 0)';
+  test.each([
+    [20, ''],
+    [70, ''],
+    [30, 'setInterval(() => {}, 100);'],
+  ])('a run of %i MB can wait for nested runs of its own program %s', async (megabytes, meanwhile) => {
+    const text = `${meanwhile} const kept = new Uint8Array(inputs); return (await host.deeper()) + (kept.length > 0)`;
     const script = `const text = ${JSON.stringify(text)};
       const nest = async (inputs, depth) => {
         const deeper = () => (depth > 0 ? nest(1, depth - 1) : 0);
-        const { output, error } = await run(text, { inputs, totalMemoryMb: 128, hostFunctions: { deeper } });
+        const { output, error } = await run(text, { inputs, totalMemoryMb: 128, apis: ['timers'], hostFunctions: { deeper } });
         return error?.message ?? output;
       };
       return nest(${megabytes}e6, 4)`;
     expect(await resultOf(script)).toBe(5);
+  });
+
+  test('a slow host function lets no more of a burst of large runs begin', async () => {
+    const text = `await host.first(); const kept = []; ${grow(39)} return kept.length`;
+    const script = `const text = ${JSON.stringify(text)};
+      const options = (first) => ({ totalMemoryMb: 128, hostFunctions: { first } });
+      await run(text, options(() => {}));
+      let begun = 0;
+      const begunInTime = pause(6000).then(() => begun);
+      const outcomes = await burst(20, text, options(() => (begun++, begunInTime)));
+      return [outcomes, await begunInTime]`;
+    const [outcomes, begun] = await resultOf(script);
+    expect(outcomes).toEqual(['390']);
+    // Three fit. Those may have been admitted before the others came, and then give their room to three more.
+    expect(begun).toBeLessThanOrEqual(6);
   });
 
   test('runs without effects make way for one that needs most of the budget', async () => {

@@ -20,8 +20,8 @@ use crate::run::Tenant;
 const PLACES_PER_FREE_PLACE: usize = 7;
 /// How many tenants are asked whether their first run has room. Few can lack it while others have it.
 const LOOK_AHEAD: usize = 16;
-/// After waiting this long for the host, a heavy run counts only for what it holds. The host may be waiting in turn for
-/// another run of its program, as in a workflow that calls itself.
+/// The host may be waiting in turn for another heavy run, as in a workflow that calls itself. So once a run has waited
+/// this long in all, and a newer one lacks room, it counts only for what it holds.
 const RESERVATION_TIME: Duration = Duration::from_secs(1);
 
 pub struct Admission {
@@ -89,6 +89,7 @@ impl Admission {
         let heavy_bytes = weight(task);
         self.shares.count(task, Share { runs: 1, heavy_bytes, ..Share::default() });
         task.ticket.set_admitted(true);
+        task.admitted_at = Instant::now();
     }
 
     /// Whether a run that was put aside goes before this one: of its own tenant, or of one that has no more places.
@@ -134,12 +135,12 @@ impl Admission {
 
     /// Takes back the unused room of runs that have waited long, if others need it. Tells whether there will be more.
     pub fn end_reservations<'a>(&mut self, waiting: impl Iterator<Item = &'a mut Task>, now: Instant) -> bool {
-        if self.queues[1].is_empty() {
-            return false;
-        }
+        let Some(newest) = self.queues[1].tasks().map(|task| task.clock.submitted).max() else { return false };
+        // Only an admitted run makes calls, so a run that came earlier is not nested in it.
+        let may_be_nesting = |task: &Task| task.admitted_at < newest;
         let mut is_more_coming = false;
-        for task in waiting.filter(|task| task.share.heavy_bytes > task.held_bytes()) {
-            if now < task.clock.since() + RESERVATION_TIME {
+        for task in waiting.filter(|task| task.share.heavy_bytes > task.held_bytes() && may_be_nesting(task)) {
+            if task.clock.waited(now) < RESERVATION_TIME {
                 is_more_coming = true;
             } else {
                 self.shares.count(task, Share { heavy_bytes: task.held_bytes(), ..task.share });

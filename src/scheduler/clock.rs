@@ -25,12 +25,15 @@ pub enum Phase {
 pub struct Clock {
     pub phase: Phase,
     since: Instant,
+    pub submitted: Instant,
+    /// In the waits that have ended.
+    waited: Duration,
     pub stats: Stats,
 }
 
 impl Clock {
     pub fn new(now: Instant) -> Self {
-        Self { phase: Phase::Queued, since: now, stats: Stats::default() }
+        Self { phase: Phase::Queued, since: now, submitted: now, waited: Duration::ZERO, stats: Stats::default() }
     }
 
     pub fn enter(&mut self, phase: Phase, now: Instant) {
@@ -39,6 +42,7 @@ impl Clock {
             Phase::Queued | Phase::ShortOfMemory => self.stats.queued += elapsed,
             Phase::Running | Phase::Waiting => self.stats.duration += elapsed,
         }
+        self.waited = self.waited(now);
         self.phase = phase;
         self.since = now;
     }
@@ -51,6 +55,12 @@ impl Clock {
 
     pub fn since(&self) -> Instant {
         self.since
+    }
+
+    /// How long it has waited for the host and for timers, in all.
+    pub fn waited(&self, now: Instant) -> Duration {
+        let is_waiting = self.phase == Phase::Waiting;
+        self.waited + if is_waiting { now.saturating_duration_since(self.since) } else { Duration::ZERO }
     }
 
     /// When the run is out of time, if it stays in this phase.

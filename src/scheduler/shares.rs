@@ -51,7 +51,11 @@ impl Shares {
     pub fn note_memory(&mut self, task: &mut Task) {
         if task.ticket.is_admitted() {
             let bytes = task.held_bytes();
-            self.count(task, Share { bytes, leader_bytes: if task.is_leader { bytes } else { 0 }, ..task.share });
+            let leader_bytes = if task.is_leader { bytes } else { 0 };
+            // A heavy run that has lost its reservation counts again as it grows.
+            let grown_bytes = if task.share.heavy_bytes > 0 { bytes.min(task.ticket.budget / 4) } else { 0 };
+            let heavy_bytes = task.share.heavy_bytes.max(grown_bytes);
+            self.count(task, Share { bytes, leader_bytes, heavy_bytes, ..task.share });
             let share = self.of(task.ticket.tenant);
             task.is_over_share = self.has_rivals(task) && share.bytes - share.leader_bytes > task.ticket.budget / 2;
         }

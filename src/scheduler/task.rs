@@ -38,6 +38,8 @@ pub struct Task {
     pub credit: Duration,
     /// The slices that it has used up since it failed.
     pub slices_since_failure: u32,
+    /// When it was last admitted, if it has been.
+    pub admitted_at: Instant,
     /// What it counts for in its tenant's share, while it is admitted.
     pub share: Share,
     /// Its tenant holds so much that the rest of the budget is for others.
@@ -58,6 +60,7 @@ impl Task {
             wake_at: None,
             credit: SHORT,
             slices_since_failure: 0,
+            admitted_at: now,
             share: Share::default(),
             is_over_share: false,
             is_leader: false,

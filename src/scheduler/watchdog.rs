@@ -67,7 +67,6 @@ impl Scheduler {
         // If the last of them ends below, one more look tells the other processes so.
         let had_admitted_runs = state.queues.admission.admitted() > 0;
         let is_short_of_memory = state.queues.relieve_shortage(&self.pool, now);
-        let awaits_reserved_room = state.queues.end_reservations(now);
         if state.queues.next_expiry.is_some_and(|expiry| now >= expiry) {
             let ended = state.queues.take_ended(now);
             ended.iter().for_each(|task| drop(state.runs.remove(&task.ticket.id)));
@@ -86,6 +85,7 @@ impl Scheduler {
             state = self.clean(Some(slot));
             self.add_pumps(&mut state);
         }
+        let awaits_reserved_room = state.queues.end_reservations(now);
         let next_wake = state.queues.wake_sleepers(now);
         self.add_pumps(&mut state);
         state.is_watching = state.pumps > 0;
