@@ -1,8 +1,8 @@
-// Makes the release build of the addon. On Linux it is profile-guided: a first addon counts its branches while it runs
+// Makes the release build of the addon. With GCC on Linux it is profile-guided: a first addon counts its branches while it runs
 // training/, and the second is optimized by those counts. CONTRIBUTING.md has the reasons.
 //
-// The engine's C is always profiled. The Rust is too if LLVM_PROFDATA names that program, for rustc's version of LLVM.
-import { execFileSync } from 'node:child_process';
+// That covers the engine's C. It covers the Rust too if LLVM_PROFDATA names that program, for rustc's version of LLVM.
+import { execFileSync, execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -30,14 +30,14 @@ const forRust = (flag) => (LLVM_PROFDATA ? { RUSTFLAGS: `${RUSTFLAGS} ${flag}` }
 
 /**
  * A profile's name changes with what it was made from, so that a build with nothing new does not train again.
- * @type {() => string}
+ * @type {(compilers: string) => string}
  */
-function profileName() {
+function profileName(compilers) {
   const folders = ['quickjs', 'scripts/training', ...(LLVM_PROFDATA ? ['src'] : [])];
   const paths = folders.flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
   );
-  const hash = createHash('sha256');
+  const hash = createHash('sha256').update(compilers);
   for (const path of ['Cargo.toml', 'Cargo.lock', ...paths.sort()]) {
     if (statSync(path).isFile()) hash.update(readFileSync(path));
   }
@@ -59,15 +59,30 @@ function train(profile) {
   const forGcc = { GCOV_PREFIX: counts, GCOV_PREFIX_STRIP: '999' };
   const rawCounts = join(counts, 'rust.profraw');
   node(['scripts/training/main.mjs', TRAINEE], { ...forGcc, LLVM_PROFILE_FILE: rawCounts });
+  if (!readdirSync(counts).some((file) => file.endsWith('.gcda'))) throw new Error('The engine has counted nothing');
   // A function that never ran is left out, and so is optimized as usual, and not as a cold one.
   if (LLVM_PROFDATA) execFileSync(LLVM_PROFDATA, ['merge', '--sparse', '-o', join(counts, 'rust.profdata'), rawCounts]);
   renameSync(counts, profile);
 }
 
-if (process.platform === 'linux') {
-  const profile = join(PROFILES, profileName());
-  if (!existsSync(profile)) train(profile);
-  build([], { ENGINE_PROFILE: profile, ...forRust(`-Cprofile-use=${join(profile, 'rust.profdata')}`) });
-} else {
-  build([]);
+/**
+ * What makes the second build use the counts, or nothing where there can be none.
+ * @type {() => Environment}
+ */
+function profiled() {
+  if (process.platform !== 'linux') return {};
+  const compilers = execSync('${CC:-cc} --version && echo "$CFLAGS" && rustc -vV', { encoding: 'utf8' });
+  if (!compilers.includes('Free Software Foundation')) return {};
+  const profile = join(PROFILES, profileName(compilers));
+  try {
+    if (!existsSync(profile)) train(profile);
+  } catch (error) {
+    // The first addon may be for another processor, or too slow under emulation. An install must not fail for that.
+    if (LLVM_PROFDATA) throw error;
+    console.warn(`The training failed, so this build has no profile and is a little slower. ${error}`);
+    return {};
+  }
+  return { ENGINE_PROFILE: profile, ...forRust(`-Cprofile-use=${join(profile, 'rust.profdata')}`) };
 }
+
+build([], profiled());
