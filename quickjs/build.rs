@@ -67,9 +67,16 @@ fn guide_by_profile(build: &mut cc::Build, out_dir: &Path) {
     // Counters of values use a thread's state, which code in a slot must not. Functions are known by their number, since
     // the paths of their files differ between the stages.
     const BOTH_STAGES: [&str; 2] = ["-fno-profile-values", "--param=profile-func-internal-id=1"];
-    // What the training never reached is optimized as usual. Its threads race for the counters, so they do not add up.
-    const SECOND_STAGE: [&str; 5] =
-        ["-fprofile-use", "-fno-vpt", "-fprofile-partial-training", "-fprofile-correction", "-Wno-coverage-mismatch"];
+    const SECOND_STAGE: [&str; 6] = [
+        "-fprofile-use",
+        "-fno-vpt",
+        // A guest's hot path may be one that the training took seldom, or never.
+        "--param=hot-bb-count-fraction=300000",
+        "-fprofile-partial-training",
+        // Threads race for the counters, so they do not add up.
+        "-fprofile-correction",
+        "-Wno-coverage-mismatch",
+    ];
 
     println!("cargo:rerun-if-env-changed=ENGINE_COUNTERS");
     println!("cargo:rerun-if-env-changed=ENGINE_PROFILE");
@@ -79,7 +86,8 @@ fn guide_by_profile(build: &mut cc::Build, out_dir: &Path) {
     } else if let Some(profile) = env::var_os("ENGINE_PROFILE") {
         build.flags(SECOND_STAGE).flags(BOTH_STAGES);
         // GCC looks for the counts beside the object that it makes.
-        for file in fs::read_dir(profile).expect("the training has made the folder").flatten() {
+        let files = fs::read_dir(profile).expect("the training has made the folder").flatten();
+        for file in files.filter(|file| file.path().extension().is_some_and(|extension| extension == "gcda")) {
             fs::copy(file.path(), out_dir.join(file.file_name())).expect("OUT_DIR is writable");
         }
     }

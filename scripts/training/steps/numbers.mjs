@@ -8,6 +8,18 @@ export default {
       return { price, change, longest: Math.max(...size), text: `${price} EUR`, isWhole: Number.isInteger(price) };
     });
   },
+  shares({ parcels }) {
+    const states = new Set(parcels.map(({ state }) => state));
+    const shares = new Map();
+    for (const { id, receiver } of parcels.slice(0, 40)) {
+      const kilos = parcels.reduce((sum, other) => sum + (other.receiver.city === receiver.city ? other.kilos : 0), 0);
+      for (const state of states) shares.set(`${id} ${state}`, kilos / states.size);
+    }
+    let total = 0;
+    shares.forEach((share) => (total += share));
+    for (const share of shares.values()) total -= share / 2;
+    return { total, keys: [...shares.keys()] };
+  },
   spread({ parcels }) {
     const weights = new Float64Array(parcels.map(({ kilos }) => kilos)).sort();
     const bins = Array(40).fill(0);
