@@ -10,7 +10,7 @@
 use std::time::{Duration, Instant};
 
 use super::fair_queue::FairQueue;
-use super::shares::{Share, Shares};
+use super::shares::{Share, Shares, capped};
 use super::task::Task;
 use crate::limits::{MIB, RESERVED_SLOTS, SMALL_RUN_BYTES};
 use crate::run::Tenant;
@@ -35,11 +35,10 @@ pub struct Admission {
     pub queues: [FairQueue; 2],
 }
 
-/// What a run is expected to need, or zero if that is little. It is only a guess, so it is capped at what still lets
-/// three such runs in.
+/// What a run is expected to need, or zero if that is little.
 fn weight(task: &Task) -> usize {
     let expected = task.ticket.expected_bytes();
-    if expected > SMALL_RUN_BYTES { expected.min(task.ticket.budget / 4) } else { 0 }
+    if expected > SMALL_RUN_BYTES { capped(task, expected) } else { 0 }
 }
 
 fn queue_index(task: &Task) -> usize {
@@ -85,11 +84,11 @@ impl Admission {
             .find(|task| self.has_room_for(task))
     }
 
-    fn admit(&mut self, task: &mut Task) {
+    fn admit(&mut self, task: &mut Task, now: Instant) {
         let heavy_bytes = weight(task);
         self.shares.count(task, Share { runs: 1, heavy_bytes, ..Share::default() });
         task.ticket.set_admitted(true);
-        task.admitted_at = Instant::now();
+        task.admitted_at = now;
     }
 
     /// Whether a run that was put aside goes before this one: of its own tenant, or of one that has no more places.
@@ -101,9 +100,9 @@ impl Admission {
     }
 
     /// Admits the task if there is room, and no run that was put aside is owed it. Tells whether it is admitted now.
-    pub fn try_admit(&mut self, task: &mut Task) -> bool {
+    pub fn try_admit(&mut self, task: &mut Task, now: Instant) -> bool {
         if !task.ticket.is_admitted() && self.has_room_for(task) && !self.is_owed_to_another(task) {
-            self.admit(task);
+            self.admit(task, now);
         }
         task.ticket.is_admitted()
     }
@@ -154,14 +153,14 @@ impl Admission {
     }
 
     /// Admits the older of the light and the heavy run whose turn it is, among those that there is room for.
-    pub fn restart_next(&mut self) -> Option<Box<Task>> {
+    pub fn restart_next(&mut self, now: Instant) -> Option<Box<Task>> {
         let nexts =
             self.queues.iter().enumerate().filter_map(|(index, queue)| Some((index, self.next_with_room(queue)?)));
         let (index, tenant) =
             nexts.min_by_key(|(_, task)| task.ticket.id).map(|(index, task)| (index, task.ticket.tenant))?;
         let mut task = self.queues[index].pop_front(tenant)?;
         self.queues[index].end_turn(tenant);
-        self.admit(&mut task);
+        self.admit(&mut task, now);
         self.move_heavy_runs(tenant);
         Some(task)
     }

@@ -152,8 +152,8 @@ impl Scheduler {
             // A short run needs no admission.
             Need::Time if task.is_short() => true,
             // Nor does one that has asked a question. It is admitted if it can be, which frees its place in the reserve.
-            Need::News => queues.admission.try_admit(&mut task) || task.is_short(),
-            Need::Time | Need::Admission | Need::Memory => queues.admission.try_admit(&mut task),
+            Need::News => queues.admission.try_admit(&mut task, now) || task.is_short(),
+            Need::Time | Need::Admission | Need::Memory => queues.admission.try_admit(&mut task, now),
         };
         if may_keep_slot && task.should_stream_logs(need) {
             task.ticket.stream_logs();

@@ -128,7 +128,7 @@ impl Queues {
             return Some(Work::Clean(slot));
         }
         if self.has_free_slot()
-            && let Some(task) = self.admission.restart_next()
+            && let Some(task) = self.admission.restart_next(now)
         {
             return Some(Work::Run(self.start(task)));
         }

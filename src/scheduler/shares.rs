@@ -25,6 +25,11 @@ impl Share {
     }
 }
 
+/// A heavy run counts for no more than still lets three such runs in, since what it will need is only a guess.
+pub fn capped(task: &Task, heavy_bytes: usize) -> usize {
+    heavy_bytes.min(task.ticket.budget / 4)
+}
+
 #[derive(Default)]
 pub struct Shares {
     pub total: Share,
@@ -53,7 +58,7 @@ impl Shares {
             let bytes = task.held_bytes();
             let leader_bytes = if task.is_leader { bytes } else { 0 };
             // A heavy run that has lost its reservation counts again as it grows.
-            let grown_bytes = if task.share.heavy_bytes > 0 { bytes.min(task.ticket.budget / 4) } else { 0 };
+            let grown_bytes = if task.share.heavy_bytes > 0 { capped(task, bytes) } else { 0 };
             let heavy_bytes = task.share.heavy_bytes.max(grown_bytes);
             self.count(task, Share { bytes, leader_bytes, heavy_bytes, ..task.share });
             let share = self.of(task.ticket.tenant);

@@ -47,7 +47,7 @@ impl Simulation {
     /// Gives the task a whole slice, after which it wants to stay. Tells whether it may.
     fn run_long(&mut self, mut task: Box<Task>) -> bool {
         self.spend(&mut task, SLICE);
-        let is_admitted = self.queues.admission.try_admit(&mut task);
+        let is_admitted = self.queues.admission.try_admit(&mut task, self.now);
         if is_admitted {
             self.queues.push(task, self.now)
         } else {
@@ -67,7 +67,7 @@ impl Simulation {
         for _ in 0..count {
             self.submit(code);
             let mut task = self.next().expect("a new run gets a slot from the reserve");
-            if self.queues.admission.try_admit(&mut task) {
+            if self.queues.admission.try_admit(&mut task, self.now) {
                 admitted.push(*task);
             } else {
                 self.queues.put_aside(task, self.now);
@@ -133,7 +133,7 @@ fn runs_that_were_put_aside_are_owed_the_room_in_their_order() {
     simulation.submit("waits");
     let mut newcomer = simulation.next().unwrap();
     simulation.finish(Box::new(admitted.remove(0)));
-    assert!(!simulation.queues.admission.try_admit(&mut newcomer));
+    assert!(!simulation.queues.admission.try_admit(&mut newcomer, simulation.now));
     simulation.queues.put_aside(newcomer, simulation.now);
     assert_eq!(simulation.next().unwrap().ticket.id, 8);
     assert!(simulation.next().is_none());
@@ -175,5 +175,5 @@ fn a_tenant_cannot_take_every_place() {
     assert_eq!(simulation.start_waiting_runs("waits", 200).len(), 112);
     simulation.submit_for(1, "waits");
     let mut other = simulation.next().unwrap();
-    assert!(simulation.queues.admission.try_admit(&mut other));
+    assert!(simulation.queues.admission.try_admit(&mut other, simulation.now));
 }
