@@ -72,7 +72,11 @@ function train(profile) {
 function profiled() {
   if (process.platform !== 'linux') return {};
   const compilers = execSync('${CC:-cc} --version && echo "$CFLAGS" && rustc -vV', { encoding: 'utf8' });
-  if (!compilers.includes('Free Software Foundation')) return {};
+  if (!compilers.includes('Free Software Foundation')) {
+    if (LLVM_PROFDATA)
+      throw new Error('LLVM_PROFDATA asks for a profile-guided build, which needs GCC as the C compiler');
+    return {};
+  }
   const profile = join(PROFILES, profileName(compilers));
   try {
     if (!existsSync(profile)) train(profile);
