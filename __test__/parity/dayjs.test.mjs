@@ -27,6 +27,9 @@ const unit = () =>
     'D',
     'Hours',
     'minute',
+    's',
+    'd',
+    'constructor',
     'ms',
     'nope',
     null,
@@ -35,7 +38,8 @@ const amount = () => random.pick([0, 1, -1, 2, 11, 31, 1.5, -400, '3', null]);
 const step = () =>
   random.pick([
     [random.pick(['add', 'subtract']), amount(), unit()],
-    ['add', amount(), 'month'],
+    ['add', amount(), random.pick(['month', 'days', 'w'])],
+    [random.pick(['date', 'day', 'hour', 'millisecond']), amount()],
     ['set', unit(), amount()],
     [random.pick(['startOf', 'endOf']), unit()],
     [random.pick(['utc', 'local', 'clone'])],
@@ -52,6 +56,7 @@ test.each(['UTC', 'America/New_York'])('chains of calls give what dayjs gives on
       `${+date}`,
       date.isValid(),
       date.daysInMonth(),
+      [date.isBefore('2024-01-31'), date.isAfter('2023-11-05', 'day'), date.isSame(date.clone())],
       date.diff('2020-02-29', 'month', true),
       Object.entries(date),
     ];
@@ -61,6 +66,7 @@ test.each(['UTC', 'America/New_York'])('chains of calls give what dayjs gives on
       random.int(2e12),
       '2024-01-31',
       '2024-03-10 02:30',
+      '2024-03-09 02:30',
       '2023-11-05T05:30:00Z',
       '0099-12-31T00:00:00Z',
       'nope',
@@ -83,4 +89,21 @@ test.each(['UTC', 'America/New_York'])('chains of calls give what dayjs gives on
     ],
     { timezone },
   );
+});
+
+test("a guest's plugin sees the methods that dayjs adds days with", () => {
+  const probe = (name) => {
+    const { prototype } = __utils.dayjs;
+    const original = prototype[name];
+    const date = __utils.dayjs('2024-01-31');
+    let calls = 0;
+    prototype[name] = function (...args) {
+      calls++;
+      return original.apply(this, args);
+    };
+    const later = date.add(3, 'day');
+    prototype[name] = original;
+    return [later.format(), calls];
+  };
+  return expectSameAsV8(probe, ['set', '$set', '$g', 'date', 'clone'], { timezone: 'UTC' });
 });

@@ -13,6 +13,7 @@ import relativeTime from 'dayjs/plugin/relativeTime';
 import timezone from 'dayjs/plugin/timezone';
 import utc from 'dayjs/plugin/utc';
 import weekOfYear from 'dayjs/plugin/weekOfYear';
+import { addMoves } from './moves';
 import { addShortcuts } from './shortcuts';
 
 type LocaleModule = (module: object, exports: object, require: () => unknown) => void;
@@ -34,9 +35,10 @@ const plugins = [
   weekOfYear,
   minMax,
 ];
-const coreFormat = dayjs.prototype.format;
+const { format, add, startOf } = dayjs.prototype;
 for (const plugin of plugins) dayjs.extend(plugin as dayjs.PluginFunc);
-addShortcuts(dayjs.prototype, coreFormat);
+addShortcuts(dayjs.prototype, format);
+addMoves(dayjs.prototype, { add, startOf });
 
 // dayjs looks a locale up in this table, so a miss is the moment to load it. The locale then adds itself.
 const locales: Record<PropertyKey, unknown> = dayjs.Ls;

@@ -1,31 +1,6 @@
 // Half of dayjs's time goes into tables and objects that it drops at once, which V8 optimizes away and we do not.
 // Each shortcut gives what the method that it replaces gives, which the tests check against dayjs on V8.
-
-interface Utils {
-  /** A unit's own name. */
-  p(unit: unknown): string;
-  /** Pads. */
-  s(value: unknown, length: number, padding: string): unknown;
-  /** An instance for this date, with the settings of another. */
-  w(date: unknown, like: Instance): Instance;
-}
-
-interface Instance {
-  $L: string;
-  $u: boolean | undefined;
-  $offset?: number;
-  $d: Date;
-  $y: number;
-  $M: number;
-  $x: object;
-  $isDayjsObject: boolean;
-  $utils(): Utils;
-  parse: unknown;
-  init(): void;
-  isValid(): boolean;
-  daysInMonth(): number;
-  format(template?: unknown): string;
-}
+import type { Instance } from './instance';
 
 /** The tokens of the format plugins all have one of these letters. */
 const PLUGIN_LETTERS = 'LlQwWzgGoXxkS';
