@@ -36,6 +36,22 @@ test.each(['a & b', 'a | b', 'a << b', 'a >>> b', '~a', '[a ^ a, a]'])(
   },
 );
 
+test.each(['a === b', 'a !== b', '!a', '!(a === "a")', '!!(a !== true)', 'a === b || !b', '(c = a === b) && c'])(
+  'a branch on %s',
+  async (condition) => {
+    for (const first of ["['a', 'b']", '[true, null]']) {
+      const probe = `(a, b) => { let c; if (${condition}) return [1, c]; return [2, c] } // ${first}\n`;
+      await expectSameWhenCompiled(probe, pairsFrom(first));
+    }
+  },
+);
+
+test('a deoptimization keeps the operands that wait for it', () =>
+  expectSameWhenCompiled(
+    '(a, b) => { let c = `${a}!`, d = 1.5; return [a, c, d, 7, null, !a, d * 2, c = 1, c, a = 2, a, b - 1, b] }',
+    pairsFrom('[6, 3]'),
+  ));
+
 test('`typeof` tells objects that can be called from those that it has met before', () =>
   expectSameWhenCompiled(
     '(a) => typeof a',

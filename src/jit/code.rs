@@ -72,6 +72,17 @@ pub struct Position {
     pub depth: usize,
 }
 
+/// A part of an operand that an exit leaves to `on_exit`. Exits are many and rarely taken, so each store that they lack makes
+/// compiling quicker.
+#[derive(Clone, Copy)]
+pub enum Missing {
+    /// The code has stored only the payload.
+    Tag(i32),
+    /// All of it: it is a copy of this argument.
+    Argument(usize),
+    Variable(usize),
+}
+
 /// A place where the code gives its frame to the interpreter.
 pub struct Exit {
     pub entry: Entry,
@@ -79,7 +90,9 @@ pub struct Exit {
     pub reason: Reason,
     /// `None` after a step that threw, since the interpreter has left the position in the call.
     pub position: Option<Position>,
-    /// The operands, from the bottom of the stack, that have no reference of their own yet.
+    /// By the operand's depth, from the bottom of the stack.
+    pub missing: Vec<(usize, Missing)>,
+    /// The depths of the operands that have no reference of their own yet.
     pub borrowed: Vec<usize>,
     pub has_deoptimized: AtomicBool,
 }
@@ -122,14 +135,13 @@ impl Code {
         // A process is either forced or not.
         static MACHINE: Shared<Option<OwnedTargetIsa>> = Shared::new();
         let machine = MACHINE.get_or_make_outside(|| this_machine(mode)).as_deref().ok_or(Refusal::UnknownProcessor)?;
-        let (function, plan) =
-            translate(source, osr_frames, machine.default_call_conv()).ok_or(Refusal::TooMuchWork)?;
-        events::dump_ir(&source.bytecode.label, &function);
         // The last function's tables are used again, unless they would keep much memory.
         static SPARE: Guarded<Option<Context>> = Guarded::new(None);
-        let is_small = function.dfg.num_insts() <= MAX_OPERATIONS / 20;
         let mut context = SPARE.lock().take().unwrap_or_else(Context::new);
-        context.func = function;
+        let plan = translate(source, osr_frames, machine.default_call_conv(), &mut context.func);
+        let plan = plan.ok_or(Refusal::TooMuchWork)?;
+        events::dump_ir(&source.bytecode.label, &context.func);
+        let is_small = context.func.dfg.num_insts() <= MAX_OPERATIONS / 20;
         let compiled = context.compile(machine, &mut ControlPlane::default());
         let compiled = compiled.unwrap_or_else(|error| panic!("the translation is not valid: {:?}", error.inner));
         // On a processor without a rounding instruction, Cranelift would have us link its library calls.

@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use quickjs as qjs;
 use quickjs::layout as c;
 
-use super::code::{Entry, Exit, Reason};
+use super::code::{Entry, Exit, Missing, Reason};
 use super::events::Event;
 use super::intrinsic::Intrinsic;
 use super::{JitMode, Pins};
@@ -171,7 +171,7 @@ pub unsafe extern "C" fn on_callee(call: *mut c_void, site: *const u8, callee: *
 /// Makes the frame what the interpreter expects, and tells `call` where it is to go on.
 ///
 /// # Safety
-/// Only compiled code calls this, with its own call and one of its own exits, having stored all of its `operands`.
+/// Only compiled code calls this, with its own call and one of its own exits, having stored its part of the `operands`.
 pub unsafe extern "C" fn on_exit(call: *mut c_void, exit: &Exit, operands: *mut qjs::JSValue) {
     // SAFETY: the call's function is the one whose code is running.
     let function: RawBytecode = unsafe { *field(*field(call, c::CALL_FUNCTION), c::FUNCTION_BYTECODE) };
@@ -188,8 +188,17 @@ pub unsafe extern "C" fn on_exit(call: *mut c_void, exit: &Exit, operands: *mut 
         Reason::Leave => Action::Interpret,
         Reason::GuardFailed | Reason::NoFeedback => guarded(|| link().deoptimize(exit)),
     };
-    // SAFETY: the exit describes this frame, and a borrowed value's keeper has not changed since it was read.
+    // SAFETY: the exit describes the current frame, and a borrowed value's keeper has not changed since it was read.
     unsafe {
+        let local = |locals, index| (*field::<*const qjs::JSValue>(watch::current_header(), locals)).add(index).read();
+        for &(depth, missing) in &exit.missing {
+            let operand = operands.add(depth);
+            match missing {
+                Missing::Tag(tag) => (*operand).tag = tag.into(),
+                Missing::Argument(index) => operand.write(local(c::FRAME_ARGUMENTS, index)),
+                Missing::Variable(index) => operand.write(local(c::FRAME_VARIABLES, index)),
+            }
+        }
         for &depth in &exit.borrowed {
             std::mem::forget(borrowed(operands.add(depth)).clone());
         }

@@ -1,5 +1,7 @@
 //! Notes what an instruction is about to work on.
 
+use std::ffi::c_void;
+
 use quickjs as qjs;
 use quickjs::layout as c;
 
@@ -15,6 +17,12 @@ use crate::jit::feedback::{
 };
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::types::Types;
+
+/// The `JSStackFrame` of the function that is running.
+pub fn current_header() -> *mut c_void {
+    // SAFETY: the context and its runtime have these fields.
+    unsafe { *field(*field(context().cast(), c::CONTEXT_RUNTIME), c::RUNTIME_FRAME) }
+}
 
 /// The frame that is running.
 pub struct RawFrame<'a> {
@@ -38,7 +46,7 @@ impl RawFrame<'_> {
         // SAFETY: a frame has at least as many arguments as its function declares, though with none the pointer may be
         // null. Its operands follow its variables.
         unsafe {
-            let header = *field(*field(context().cast(), c::CONTEXT_RUNTIME), c::RUNTIME_FRAME);
+            let header = current_header();
             let values = |start, count| if count == 0 { &[][..] } else { std::slice::from_raw_parts(start, count) };
             let variables: *const qjs::JSValue = *field(header, c::FRAME_VARIABLES);
             let operands = variables.add(variable_count);

@@ -11,8 +11,9 @@ use quickjs::layout as c;
 
 use super::Translator;
 use super::ir::at;
+use super::state::Keeper;
 use crate::debug;
-use crate::jit::code::{Exit, Position, Reason};
+use crate::jit::code::{Exit, Missing, Position, Reason};
 use crate::jit::feedback::WATCHED_OPERANDS;
 use crate::jit::types::Types;
 
@@ -133,19 +134,37 @@ impl Translator<'_> {
         self.exit_at(Some(self.position(self.instruction.pc)), reason);
     }
 
+    /// Stores as much of an operand as only the code knows, and tells what that leaves out.
+    fn store_least(&mut self, cell: usize) -> Option<Missing> {
+        if self.cells[cell].is_stored {
+            return None;
+        }
+        if let Keeper::Local(local) = self.cells[cell].keeper {
+            let variable = local.checked_sub(self.bytecode.argument_count);
+            return Some(variable.map_or(Missing::Argument(local), Missing::Variable));
+        }
+        let value = self.read(cell);
+        let tag = value.types.tag();
+        match tag {
+            Some(_) => self.ir.store_payload(self.frame.address_of(cell), value),
+            None => self.store(cell),
+        }
+        tag.map(Missing::Tag)
+    }
+
     fn exit_at(&mut self, position: Option<Position>, reason: Reason) {
         if let Some(call) = self.inlined {
             self.release_cells();
             return self.ir.jump(call.exit_for(reason), &[]);
         }
         let operands = self.operand_cells();
-        for cell in operands.clone() {
-            self.store(cell);
-        }
+        let missing =
+            operands.clone().filter_map(|cell| Some((cell - operands.start, self.store_least(cell)?))).collect();
         let borrowed = (0..operands.len()).filter(|depth| self.cells[operands.start + depth].is_borrowed()).collect();
         let entry = self.entry;
         let instruction = self.index;
-        let exit = Box::new(Exit { entry, instruction, reason, position, borrowed, has_deoptimized: false.into() });
+        let exit =
+            Box::new(Exit { entry, instruction, reason, position, missing, borrowed, has_deoptimized: false.into() });
         let address = self.ir.word(std::ptr::from_ref(&*exit).addr());
         self.exits.push(exit);
         self.ir.jump(self.exit_block, &[address]);

@@ -4,8 +4,8 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, Function, InstBuilder, InstructionData, MemFlagsData, Opcode, Signature, StackSlot,
-    StackSlotData, StackSlotKind, Type, Value,
+    AbiParam, Block, BlockArg, DataFlowGraph, Function, InstBuilder, InstructionData, MemFlagsData, Opcode, Signature,
+    StackSlot, StackSlotData, StackSlotKind, Type, Value,
 };
 use quickjs::layout::Bits;
 use rustc_hash::FxHashSet;
@@ -48,6 +48,13 @@ fn block_arguments(values: &[Value]) -> Vec<BlockArg> {
     values.iter().copied().map(BlockArg::Value).collect()
 }
 
+pub fn constant_in(graph: &DataFlowGraph, value: Value) -> Option<i64> {
+    match graph.insts[graph.value_def(value).inst()?] {
+        InstructionData::UnaryImm { imm, .. } => Some(imm.bits()),
+        _ => None,
+    }
+}
+
 impl<'a> Ir<'a> {
     pub fn new(function: &'a mut Function) -> Self {
         Self { cursor: FuncCursor::new(function), cold: FxHashSet::default() }
@@ -73,9 +80,16 @@ impl<'a> Ir<'a> {
     }
 
     pub fn constant_in(&self, value: Value) -> Option<i64> {
+        constant_in(&self.cursor.func.dfg, value)
+    }
+
+    /// The condition that this one is the opposite of, if that is how it was made.
+    fn negated_in(&self, condition: Value) -> Option<Value> {
         let graph = &self.cursor.func.dfg;
-        match graph.insts[graph.value_def(value).inst()?] {
-            InstructionData::UnaryImm { imm, .. } => Some(imm.bits()),
+        match graph.insts[graph.value_def(condition).inst()?] {
+            InstructionData::IntCompare { cond: IntCC::Equal, args: [left, right], .. } => {
+                (self.type_of(left) == I8 && self.constant_in(right) == Some(0)).then_some(left)
+            }
             _ => None,
         }
     }
@@ -121,6 +135,9 @@ impl<'a> Ir<'a> {
     }
 
     pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) {
+        if let Some(opposite) = self.negated_in(condition) {
+            return self.branch(opposite, if_false, if_true);
+        }
         match self.constant_in(condition) {
             Some(known) => self.jump(if known != 0 { if_true } else { if_false }, &[]),
             None => _ = self.ins().brif(condition, if_true, &[], if_false, &[]),
@@ -336,23 +353,5 @@ impl<'a> Ir<'a> {
     pub fn ask(&mut self, kind: Type, helper: *const (), arguments: &[Value]) -> Value {
         let callee = self.word(helper.addr());
         self.call(callee, arguments, Some(kind)).expect("the signature has a result")
-    }
-
-    /// The translation loads a value's two halves without knowing whether both will be used, and Cranelift keeps every
-    /// load when it does not optimize.
-    pub fn remove_unused_loads(&mut self) {
-        let function = &mut *self.cursor.func;
-        let mut is_used = vec![false; function.dfg.num_values()];
-        let blocks: Vec<_> = function.layout.blocks().collect();
-        let instructions: Vec<_> = blocks.into_iter().flat_map(|block| function.layout.block_insts(block)).collect();
-        for value in instructions.iter().flat_map(|&instruction| function.dfg.inst_values(instruction)) {
-            is_used[value.as_u32() as usize] = true;
-        }
-        for instruction in instructions {
-            let is_load = function.dfg.insts[instruction].opcode() == Opcode::Load;
-            if is_load && !is_used[function.dfg.first_result(instruction).as_u32() as usize] {
-                function.layout.remove_inst(instruction);
-            }
-        }
     }
 }

@@ -28,6 +28,7 @@ mod properties;
 mod search;
 mod state;
 mod strings;
+mod tidy;
 mod value;
 mod variables;
 
@@ -123,23 +124,28 @@ struct Translator<'a> {
     failure_block: Option<Block>,
 }
 
-/// `None` if the function takes too much work. OSR code starts from frames like those in `osr_frames`.
-pub fn translate(source: Source, osr_frames: FrameTypes, convention: CallConv) -> Option<(Function, Plan)> {
+/// Fills `function` in, unless that takes too much work. OSR code starts from frames like those in `osr_frames`.
+pub fn translate(
+    source: Source,
+    osr_frames: FrameTypes,
+    convention: CallConv,
+    function: &mut Function,
+) -> Option<Plan> {
     let mut assumed = Assumptions { headers: osr_frames, is_leaf: source.is_leaf, real_calls: BTreeSet::new() };
     let mut steps = 0;
     loop {
-        let mut function = Function::new();
+        function.clear();
         function.signature = Signature::new(convention);
         function.signature.params = vec![AbiParam::new(I64); 2];
         let source = Source { is_leaf: assumed.is_leaf, ..source };
-        let mut translator = Translator::new(&mut function, &source, &mut assumed);
+        let mut translator = Translator::new(function, &source, &mut assumed);
         translator.steps = steps;
         translator.run()?;
         steps = translator.steps;
         if !translator.is_stale {
-            translator.ir.remove_unused_loads();
             let Translator { exits, sites, callees, .. } = translator;
-            return Some((function, Plan { exits, sites, callees }));
+            tidy::tidy(function);
+            return Some(Plan { exits, sites, callees });
         }
     }
 }
