@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { output } from '../support/api.mjs';
 import { expectSameAsV8, expectSameValues, seeded, times } from '../support/oracle.mjs';
 import { isHeapChecked } from '../support/platform.mjs';
+import { expectSameWhenTampered, TAMPERINGS } from '../support/tampering.mjs';
 
 const random = seeded(23);
 
@@ -116,3 +117,41 @@ test('spread asks for the iterator once, and `Array.from` fills whatever its con
 test.skipIf(isHeapChecked)('spreading emoji takes room for their number, not for their units', async () =>
   expect(await output('return [..."a" + "😀".repeat(1e6)].length', { memoryLimitMb: 70 })).toBe(1e6 + 1),
 );
+
+test.each([
+  ...TAMPERINGS.filter((tampering) => !/species|constructor|Concat|"[b-d]"|\.b /.test(tampering)),
+  '{ const { add } = Set.prototype; Set.prototype.add = function (key) { note("add"); return add.call(this, key) } }',
+  'Object.defineProperty(Map.prototype, "set", { get: () => (note("set"), function () { note("entry") }) })',
+  'Map.prototype.set = Set.prototype.add; Set.prototype.add = WeakSet.prototype.add',
+])('collections are filled from arrays as on V8 after: %s', (tampering) => {
+  const probe = ([kind, source]) => {
+    try {
+      // oxlint-disable-next-line no-eval
+      const collection = (0, eval)(`new (${kind})(${source})`);
+      let text = `${collection.size}`;
+      collection.forEach?.((value, key) => (text += ` ${Object.is(key, -0)} ${key}=${value}`));
+      return text;
+    } catch (error) {
+      return error.name;
+    }
+  };
+  const kinds = ['Set', 'Map', 'WeakSet', 'WeakMap', 'class extends Set {}', 'class extends Map {}'];
+  const sources = ['[]', '[1, -0, NaN, "a", 1, 0, NaN]', '[1, , 3]', 'Array(3)', '[[-0, 1], [0, 2], ["a", 3, 4]]'];
+  sources.push('[[1, 2], [3]]', '[[1, , 3]]', '[[1, 2], "ab"]', '[[{}, 1], { 0: "a", 1: "b" }]', '[[[], 1]]');
+  const cases = kinds.flatMap((kind) => sources.map((source) => [kind, source]));
+  return expectSameWhenTampered(tampering, probe, cases);
+});
+
+test('collections and objects find each of their keys at every size', () =>
+  expectSameAsV8(
+    (size) => {
+      const keys = Array.from({ length: size }, (_, index) => (index % 3 ? `key ${index}` : index));
+      const pairs = keys.map((key, index) => [key, index]);
+      const [set, map, object] = [new Set(keys), new Map(pairs), Object.fromEntries(pairs)];
+      keys
+        .filter((_, index) => index % 5 === 0)
+        .forEach((key) => [set.delete(key), map.delete(key), delete object[key]]);
+      return [...keys, 'other'].map((key) => [set.has(key), map.get(key), object[key]]).join();
+    },
+    [0, 1, 4, 5, 15, 16, 17, 64, 256, 1023, 1024, 2049],
+  ));

@@ -21,6 +21,12 @@ typedef struct JSString JSString;
 #define prefetch(address) ((void)0)
 #endif
 
+/* A value is mostly written as two words. GCC may copy it with one wide load, which has to wait until both are in the cache. */
+static force_inline JSValue by_halves(JSValueConst value)
+{
+    return (JSValue){ .u.uint64 = value.u.uint64, .tag = value.tag };
+}
+
 /* Added to a count of references, which then never reaches zero. An audit does not take that for a leak. */
 #define JS_NEVER_FREED (1 << 30)
 
@@ -154,6 +160,9 @@ static bool engine_fill(JSContext *ctx, JSValueConst receiver, int64_t start, in
 static inline int64_t engine_skip_unequal(const JSValue *values, int64_t start, int64_t count, JSValueConst wanted);
 static int64_t engine_skip_in_holey(JSContext *ctx, JSValueConst receiver, int64_t start, int64_t length,
                                   JSValueConst wanted);
+
+/* objects/collections.c */
+static bool engine_fill_collection(JSContext *ctx, JSValueConst collection, int magic, JSValueConst adder, JSValueConst source);
 
 /* objects/promises.c */
 static JSValue engine_new_private_capability(JSContext *ctx, JSValue *resolvers, JSValueConst constructor);

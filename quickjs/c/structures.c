@@ -73,6 +73,6 @@ JSValue engine_object_from_shape(JSContext *ctx, JSShape *shape, JSValue *values
 {
     JSObject *p = allocate_plain_object(ctx->rt, js_dup_shape(shape), shape->prop_count);
     for (int i = 0; i < shape->prop_count; i++)
-        p->prop[i].u.value = values[i];
+        p->prop[i].u.value = by_halves(values[i]);
     return JS_MKPTR(JS_TAG_OBJECT, p);
 }

@@ -65,7 +65,7 @@ static force_inline JSValue call_native(JSContext *ctx, JSObject *p, JSValueCons
     JSRuntime *rt = ctx->rt;
     JSValue padded[PADDED_ARGUMENTS];
     if (argc < p->u.cfunc.length) {
-        padded[0] = argc > 0 ? argv[0] : JS_UNDEFINED;
+        padded[0] = argc > 0 ? by_halves(argv[0]) : JS_UNDEFINED;
         padded[1] = JS_UNDEFINED;
         argv = padded;
     }

@@ -18,4 +18,5 @@
 #include "iteration.c"
 #include "iterators.c"
 #include "array-methods.c"
+#include "collections.c"
 #include "promises.c"

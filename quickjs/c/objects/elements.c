@@ -125,7 +125,7 @@ static inline JSValue engine_array_taking(JSContext *ctx, uint32_t count, const 
 {
     JSObject *array = new_array_with_room(ctx, count);
     for (uint32_t i = 0; i < count; i++)
-        array->u.array.u.values[i] = values[i];
+        array->u.array.u.values[i] = by_halves(values[i]);
     set_element_count(array, count);
     return JS_MKPTR(JS_TAG_OBJECT, array);
 }

@@ -68,7 +68,7 @@ JSValue engine_match_array(JSContext *ctx, const JSValue *groups, int count, int
     array->u.array.u1.size = count;
     array->u.array.u.values = js_arena_malloc(ctx->rt, count * sizeof(JSValue));
     for (int i = 0; i < count; i++)
-        array->u.array.u.values[i] = groups[i];
+        array->u.array.u.values[i] = by_halves(groups[i]);
     set_element_count(array, count);
     return JS_MKPTR(JS_TAG_OBJECT, array);
 }
