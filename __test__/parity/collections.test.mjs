@@ -126,7 +126,7 @@ test.each([
 ])('collections are filled from arrays as on V8 after: %s', (tampering) => {
   const probe = ([kind, source]) => {
     try {
-      // oxlint-disable-next-line no-eval
+      // oxlint-disable-next-line no-eval -- each case is an expression
       const collection = (0, eval)(`new (${kind})(${source})`);
       let text = `${collection.size}`;
       collection.forEach?.((value, key) => (text += ` ${Object.is(key, -0)} ${key}=${value}`));

@@ -46,6 +46,12 @@ test.each(['a === b', 'a !== b', '!a', '!(a === "a")', '!!(a !== true)', 'a === 
   },
 );
 
+test('spread', () =>
+  expectSameWhenCompiled(
+    '(a) => { try { return [0, ...a, Math.max(...a), ...a] } catch (error) { return [a, error.name] } }',
+    '() => [[1, 2], [], [1, , 3], "12", new Set([4]), null, 5, (function* () { yield 1; throw new RangeError() })()].map((a) => [a])',
+  ));
+
 test('a deoptimization keeps the operands that wait for it', () =>
   expectSameWhenCompiled(
     '(a, b) => { let c = `${a}!`, d = 1.5; return [a, c, d, 7, null, !a, d * 2, c = 1, c, a = 2, a, b - 1, b] }',

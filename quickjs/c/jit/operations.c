@@ -18,6 +18,15 @@ int32_t jit_start_for_of(JSContext *ctx, JSValue *sp, int64_t operand)
     return js_for_of_start(ctx, sp, false);
 }
 
+/* The operands are an array, the index to go on from, and what is spread into it. */
+int32_t jit_spread(JSContext *ctx, JSValue *sp, int64_t operand)
+{
+    if (js_append_enumerate(ctx, sp))
+        return -1;
+    JS_FreeValue(ctx, sp[-1]);
+    return 0;
+}
+
 /* The operands are the iterator, its `next` and the loop's marker, which must not catch what closing throws. */
 int32_t jit_close_iterator(JSContext *ctx, JSValue *sp, int64_t operand)
 {

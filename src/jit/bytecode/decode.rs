@@ -81,6 +81,7 @@ impl Decoder<'_> {
             OP_instanceof => Op::EngineCall(EngineCall::InstanceOf),
             OP_for_in_start => Op::EngineCall(EngineCall::StartForIn),
             OP_for_in_next => Op::EngineCall(EngineCall::NextForIn),
+            OP_append => Op::EngineCall(EngineCall::Spread),
             OP_rest | OP_regexp => Op::Step(Types::OBJECT),
             OP_private_in | OP_delete | OP_delete_var => Op::Step(Types::BOOL),
             // Values and variables.
@@ -89,7 +90,7 @@ impl Decoder<'_> {
             | OP_make_loc_ref | OP_make_arg_ref | OP_make_var_ref_ref | OP_make_var_ref | OP_get_ref_value
             | OP_put_ref_value
             // Objects.
-            | OP_get_field | OP_get_field2 | OP_put_field | OP_define_field | OP_define_array_el | OP_append
+            | OP_get_field | OP_get_field2 | OP_put_field | OP_define_field | OP_define_array_el
             | OP_copy_data_properties | OP_set_name | OP_set_name_computed | OP_set_proto | OP_check_object
             // Classes.
             | OP_define_class | OP_define_class_computed | OP_define_method | OP_define_method_computed | OP_init_ctor

@@ -130,6 +130,7 @@ pub enum EngineCall {
     InstanceOf,
     StartForIn,
     NextForIn,
+    Spread,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -24,6 +24,7 @@ unsafe extern "C" {
 
     pub fn jit_add(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_loosely_equal(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_spread(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_in(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_instance_of(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_start_for_in(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;

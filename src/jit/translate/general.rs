@@ -39,6 +39,7 @@ impl Translator<'_> {
                     EngineCall::InstanceOf => (helpers::jit_instance_of as _, &[Types::BOOL]),
                     EngineCall::StartForIn => (helpers::jit_start_for_in as _, &[ANY]),
                     EngineCall::NextForIn => (helpers::jit_next_for_in as _, &[ANY, ANY, Types::BOOL]),
+                    EngineCall::Spread => (helpers::jit_spread as _, &[ANY, ANY]),
                 };
                 self.operate(helper, 0, results);
             }
