@@ -24,6 +24,11 @@ test.each([
   expect(await eventsOf(f)).toEqual({ [event]: expect.any(Number), wasCompiled: false });
 });
 
+test('a function whose exits would need huge tables is refused', async () => {
+  const f = `(a) => Math.max(${'a,'.repeat(440)} ${'a *'.repeat(3000)} 1)`;
+  expect(await until('refused TooMuchWork', f)).not.toHaveProperty('compiled Call');
+});
+
 test('nothing is compiled with `jit: false`', async () => {
   expect(await eventsOf('(a) => a - 7', '[1]', { jit: false })).toEqual({ wasCompiled: false });
 });

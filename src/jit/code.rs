@@ -91,10 +91,16 @@ pub struct Exit {
     /// `None` after a step that threw, since the interpreter has left the position in the call.
     pub position: Option<Position>,
     /// By the operand's depth, from the bottom of the stack.
-    pub missing: Vec<(usize, Missing)>,
+    pub missing: Box<[(usize, Missing)]>,
     /// The depths of the operands that have no reference of their own yet.
-    pub borrowed: Vec<usize>,
+    pub borrowed: Box<[usize]>,
     pub has_deoptimized: AtomicBool,
+}
+
+impl Exit {
+    fn bytes(&self) -> usize {
+        2 * size_of::<Self>() + size_of_val(&*self.missing) + size_of_val(&*self.borrowed)
+    }
 }
 
 pub struct Plan {
@@ -163,7 +169,8 @@ impl Code {
 
     /// About what it takes in memory.
     pub fn bytes(&self) -> usize {
-        let tables = self.plan.exits.len() * 2 * size_of::<Exit>() + size_of_val(self.plan.sites.as_slice());
+        let tables =
+            self.plan.exits.iter().map(|exit| exit.bytes()).sum::<usize>() + size_of_val(self.plan.sites.as_slice());
         let callees: usize = self.plan.callees.iter().map(|callee| size_of_val(callee) + 2 * callee.code.len()).sum();
         self.memory.bytes() + tables + callees + size_of_val(self.feedback.as_slice())
     }

@@ -158,9 +158,11 @@ impl Translator<'_> {
             return self.ir.jump(call.exit_for(reason), &[]);
         }
         let operands = self.operand_cells();
-        let missing =
+        let missing: Box<[_]> =
             operands.clone().filter_map(|cell| Some((cell - operands.start, self.store_least(cell)?))).collect();
-        let borrowed = (0..operands.len()).filter(|depth| self.cells[operands.start + depth].is_borrowed()).collect();
+        let borrowed: Box<[_]> =
+            (0..operands.len()).filter(|depth| self.cells[operands.start + depth].is_borrowed()).collect();
+        self.pending_work += missing.len() + borrowed.len();
         let entry = self.entry;
         let instruction = self.index;
         let exit =

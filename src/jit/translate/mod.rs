@@ -90,7 +90,7 @@ struct Translator<'a> {
     assumed: &'a mut Assumptions,
     /// An assumption has been corrected after it was used, so this translation will be thrown away.
     is_stale: bool,
-    /// What the joins and entrances so far hold, or will emit: see [`Translator::defer_work`].
+    /// What the joins, entrances and exits so far hold, or will emit: see [`Translator::defer_work`].
     pending_work: usize,
     /// The work so far, of which an instruction that is looked at out of turn is one step.
     steps: usize,

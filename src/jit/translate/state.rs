@@ -15,7 +15,7 @@ use crate::jit::types::Types;
 pub enum Keeper {
     /// The cell has a reference of its own.
     Own,
-    /// This local has the same value.
+    /// This local has the same value. That must hold for a number too, since an exit copies the operand from there.
     Local(usize),
     /// The operand in this cell has the same value, and a reference of its own. It lies lower, so it is popped later.
     Operand(usize),
