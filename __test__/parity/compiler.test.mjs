@@ -326,6 +326,11 @@ describe('compiling changes nothing that a guest or the host can see', () => {
     await runCompiled(`${text} return 1`, { memoryLimitMb: 24 }, (result) => expect(api.unwrap(result)).toBe(1));
   });
 
+  test('cycles are collected in a loop that an assignment in `eval` closes', async () => {
+    const loop = 'var a, i = 0; while (i++ < 5e5) { a = { i }; a.a = a; var last = 1 } last';
+    expect(await output(`return eval('${loop}')`, { memoryLimitMb: 24 })).toBe(1);
+  });
+
   test('destructuring sees a `return` or a `next` that is added to iterators later', async () => {
     const { value } = await expectSameAsInterpreted(`
       const first = ([a]) => a;
