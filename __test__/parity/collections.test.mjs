@@ -135,7 +135,9 @@ test.each([
       return error.name;
     }
   };
-  const kinds = ['Set', 'Map', 'WeakSet', 'WeakMap', 'class extends Set {}', 'class extends Map {}'];
+  // Node 20's default constructor would spread its arguments with the array's iterator.
+  const subclassOf = (kind) => `class extends ${kind} { constructor(source) { super(source) } }`;
+  const kinds = ['Set', 'Map', 'WeakSet', 'WeakMap', subclassOf('Set'), subclassOf('Map')];
   const sources = ['[]', '[1, -0, NaN, "a", 1, 0, NaN]', '[1, , 3]', 'Array(3)', '[[-0, 1], [0, 2], ["a", 3, 4]]'];
   sources.push('[[1, 2], [3]]', '[[1, , 3]]', '[[1, 2], "ab"]', '[[{}, 1], { 0: "a", 1: "b" }]', '[[[], 1]]');
   const cases = kinds.flatMap((kind) => sources.map((source) => [kind, source]));

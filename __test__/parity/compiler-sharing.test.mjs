@@ -25,7 +25,7 @@ test.each([
 });
 
 test('a function whose exits would need huge tables is refused', async () => {
-  const f = `(a) => Math.max(${'a,'.repeat(440)} ${'a *'.repeat(3000)} 1)`;
+  const f = `(a, b = 'x') => Math.max(${'b,'.repeat(440)} ${'a *'.repeat(1500)} 1)`;
   expect(await until('refused TooMuchWork', f)).not.toHaveProperty('compiled Call');
 });
 

@@ -327,7 +327,7 @@ describe('compiling changes nothing that a guest or the host can see', () => {
   });
 
   test('cycles are collected in a loop that an assignment in `eval` closes', async () => {
-    const loop = 'var a, i = 0; while (i++ < 5e5) { a = { i }; a.a = a; var last = 1 } last';
+    const loop = 'var a, i = 0; while (i++ < 1e6) { a = {}; a.all = [a, a, a, a]; var last = 1 } last';
     expect(await output(`return eval('${loop}')`, { memoryLimitMb: 24 })).toBe(1);
   });
 
