@@ -20,4 +20,4 @@ pub unsafe fn owned(raw: qjs::JSValue) -> Value {
     unsafe { Value::from_raw(raw) }
 }
 
-pub use layout::{bit_field, borrowed, field};
+pub use layout::{bit_field, borrowed, current_frame, field};

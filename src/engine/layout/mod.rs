@@ -11,7 +11,8 @@ use quickjs as qjs;
 use quickjs::layout::{self as c, Bits};
 
 use super::value::Value;
-pub(super) use runtime::{call_bytes_left, current_frame, poll_counter};
+pub use runtime::current_frame;
+pub(super) use runtime::{call_bytes_left, poll_counter};
 pub use shape::Shape;
 pub(super) use string::{new_string, units_of};
 

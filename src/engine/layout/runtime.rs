@@ -16,7 +16,7 @@ pub(in crate::engine) fn poll_counter() -> NonNull<i32> {
 }
 
 /// The frame of the innermost call, or null.
-pub(in crate::engine) fn current_frame() -> *mut c_void {
+pub fn current_frame() -> *mut c_void {
     // SAFETY: the runtime is never freed, and only the slot's own code uses the field.
     unsafe { *field(engine().runtime.cast(), c::RUNTIME_FRAME) }
 }

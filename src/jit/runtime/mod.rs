@@ -21,7 +21,7 @@ use super::events::Event;
 use super::intrinsic::Intrinsic;
 use super::{JitMode, Pins};
 use crate::debug;
-use crate::engine::raw::{borrowed, context, field};
+use crate::engine::raw::{borrowed, context, current_frame, field};
 use crate::engine::{self, Js};
 use crate::slot::{self, Ending};
 use link::{LinkedFunction, WARM_EVENTS};
@@ -190,7 +190,7 @@ pub unsafe extern "C" fn on_exit(call: *mut c_void, exit: &Exit, operands: *mut 
     };
     // SAFETY: the exit describes the current frame, and a borrowed value's keeper has not changed since it was read.
     unsafe {
-        let local = |locals, index| (*field::<*const qjs::JSValue>(watch::current_header(), locals)).add(index).read();
+        let local = |locals, index| (*field::<*const qjs::JSValue>(current_frame(), locals)).add(index).read();
         for &(depth, missing) in &exit.missing {
             let operand = operands.add(depth);
             match missing {

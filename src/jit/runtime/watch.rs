@@ -1,14 +1,12 @@
 //! Notes what an instruction is about to work on.
 
-use std::ffi::c_void;
-
 use quickjs as qjs;
 use quickjs::layout as c;
 
 use super::link::LinkedFunction;
 use super::snapshot::RawBytecode;
 use super::{address_of, helpers};
-use crate::engine::raw::{bit_field, borrowed, class_id, context, field};
+use crate::engine::raw::{bit_field, borrowed, class_id, context, current_frame, field};
 use crate::engine::{Class, Value};
 use crate::jit::bytecode::{Instruction, Op};
 use crate::jit::feedback::{
@@ -17,12 +15,6 @@ use crate::jit::feedback::{
 };
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::types::Types;
-
-/// The `JSStackFrame` of the function that is running.
-pub fn current_header() -> *mut c_void {
-    // SAFETY: the context and its runtime have these fields.
-    unsafe { *field(*field(context().cast(), c::CONTEXT_RUNTIME), c::RUNTIME_FRAME) }
-}
 
 /// The frame that is running.
 pub struct RawFrame<'a> {
@@ -46,7 +38,7 @@ impl RawFrame<'_> {
         // SAFETY: a frame has at least as many arguments as its function declares, though with none the pointer may be
         // null. Its operands follow its variables.
         unsafe {
-            let header = current_header();
+            let header = current_frame();
             let values = |start, count| if count == 0 { &[][..] } else { std::slice::from_raw_parts(start, count) };
             let variables: *const qjs::JSValue = *field(header, c::FRAME_VARIABLES);
             let operands = variables.add(variable_count);
