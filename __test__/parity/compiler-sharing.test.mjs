@@ -25,8 +25,13 @@ test.each([
 });
 
 test('a function whose exits would need huge tables is refused', async () => {
-  const f = `(a, b = 'x') => Math.max(${'b,'.repeat(440)} ${'a *'.repeat(1500)} 1)`;
+  const f = `(a, b = 'x') => Math.max(${'b,'.repeat(440)} ${'a *'.repeat(400)} 1)`;
   expect(await until('refused TooMuchWork', f)).not.toHaveProperty('compiled Call');
+});
+
+test('one with many operands waiting at each of its exits is not', async () => {
+  const f = `(a) => [${'a * a - a,'.repeat(32)}]`;
+  expect(await until('wasCompiled', f)).not.toHaveProperty('refused TooMuchWork');
 });
 
 test('nothing is compiled with `jit: false`', async () => {

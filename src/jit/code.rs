@@ -77,10 +77,10 @@ pub struct Position {
 #[derive(Clone, Copy)]
 pub enum Missing {
     /// The code has stored only the payload.
-    Tag(i32),
+    Tag(i8),
     /// All of it: it is a copy of this argument.
-    Argument(usize),
-    Variable(usize),
+    Argument(u16),
+    Variable(u16),
 }
 
 /// A place where the code gives its frame to the interpreter.
@@ -91,15 +91,19 @@ pub struct Exit {
     /// `None` after a step that threw, since the interpreter has left the position in the call.
     pub position: Option<Position>,
     /// By the operand's depth, from the bottom of the stack.
-    pub missing: Box<[(usize, Missing)]>,
+    pub missing: Box<[(u16, Missing)]>,
     /// The depths of the operands that have no reference of their own yet.
-    pub borrowed: Box<[usize]>,
+    pub borrowed: Box<[u16]>,
     pub has_deoptimized: AtomicBool,
 }
 
 impl Exit {
+    pub fn table_bytes(&self) -> usize {
+        size_of_val(&*self.missing) + size_of_val(&*self.borrowed)
+    }
+
     fn bytes(&self) -> usize {
-        2 * size_of::<Self>() + size_of_val(&*self.missing) + size_of_val(&*self.borrowed)
+        2 * size_of::<Self>() + self.table_bytes()
     }
 }
 

@@ -11,7 +11,7 @@ pub const MAX_FRAME: usize = 512;
 pub const MAX_TRANSLATION_STEPS: usize = 4_000_000;
 /// In Cranelift's instructions. Its time grows about in step with them.
 pub const MAX_OPERATIONS: usize = 100_000;
-/// The same for the work that jumps put off until they meet, and that exits leave to their tables.
+/// The same for the work that jumps put off until they meet.
 pub const MAX_PENDING_WORK: usize = 400_000;
 /// Instructions that are searched for the keys of an object literal. Later keys are added one by one.
 pub const MAX_LITERAL: usize = 1_000;

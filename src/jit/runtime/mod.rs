@@ -190,9 +190,10 @@ pub unsafe extern "C" fn on_exit(call: *mut c_void, exit: &Exit, operands: *mut 
     };
     // SAFETY: the exit describes the current frame, and a borrowed value's keeper has not changed since it was read.
     unsafe {
-        let local = |locals, index| (*field::<*const qjs::JSValue>(current_frame(), locals)).add(index).read();
+        let local =
+            |locals, index: u16| (*field::<*const qjs::JSValue>(current_frame(), locals)).add(index.into()).read();
         for &(depth, missing) in &exit.missing {
-            let operand = operands.add(depth);
+            let operand = operands.add(depth.into());
             match missing {
                 Missing::Tag(tag) => (*operand).tag = tag.into(),
                 Missing::Argument(index) => operand.write(local(c::FRAME_ARGUMENTS, index)),
@@ -200,7 +201,7 @@ pub unsafe extern "C" fn on_exit(call: *mut c_void, exit: &Exit, operands: *mut 
             }
         }
         for &depth in &exit.borrowed {
-            std::mem::forget(borrowed(operands.add(depth)).clone());
+            std::mem::forget(borrowed(operands.add(depth.into())).clone());
         }
         if let Some(position) = exit.position {
             *field(call, c::CALL_PC) = function.code().as_ptr().add(position.pc as usize);

@@ -15,7 +15,14 @@ use super::state::Keeper;
 use crate::debug;
 use crate::jit::code::{Exit, Missing, Position, Reason};
 use crate::jit::feedback::WATCHED_OPERANDS;
+use crate::jit::limits::MAX_FRAME;
 use crate::jit::types::Types;
+
+/// An index into the frame, as an exit's table holds it.
+fn place(index: usize) -> u16 {
+    const { assert!(MAX_FRAME <= u16::MAX as usize) };
+    index as u16
+}
 
 impl Translator<'_> {
     /// The types that an operand is likely to have.
@@ -141,7 +148,7 @@ impl Translator<'_> {
         }
         if let Keeper::Local(local) = self.cells[cell].keeper {
             let variable = local.checked_sub(self.bytecode.argument_count);
-            return Some(variable.map_or(Missing::Argument(local), Missing::Variable));
+            return Some(variable.map(place).map_or(Missing::Argument(place(local)), Missing::Variable));
         }
         let value = self.read(cell);
         let tag = value.types.tag();
@@ -149,7 +156,7 @@ impl Translator<'_> {
             Some(_) => self.ir.store_payload(self.frame.address_of(cell), value),
             None => self.store(cell),
         }
-        tag.map(Missing::Tag)
+        tag.map(|tag| Missing::Tag(tag as i8))
     }
 
     fn exit_at(&mut self, position: Option<Position>, reason: Reason) {
@@ -159,14 +166,14 @@ impl Translator<'_> {
         }
         let operands = self.operand_cells();
         let missing: Box<[_]> =
-            operands.clone().filter_map(|cell| Some((cell - operands.start, self.store_least(cell)?))).collect();
+            operands.clone().filter_map(|cell| Some((place(cell - operands.start), self.store_least(cell)?))).collect();
         let borrowed: Box<[_]> =
-            (0..operands.len()).filter(|depth| self.cells[operands.start + depth].is_borrowed()).collect();
-        self.pending_work += missing.len() + borrowed.len();
+            (0..operands.len()).filter(|depth| self.cells[operands.start + depth].is_borrowed()).map(place).collect();
         let entry = self.entry;
         let instruction = self.index;
         let exit =
             Box::new(Exit { entry, instruction, reason, position, missing, borrowed, has_deoptimized: false.into() });
+        self.table_room -= exit.table_bytes().cast_signed();
         let address = self.ir.word(std::ptr::from_ref(&*exit).addr());
         self.exits.push(exit);
         self.ir.jump(self.exit_block, &[address]);

@@ -45,7 +45,7 @@ use super::code::{Entry, Exit, Plan, PlannedSite, Reason, Site};
 use super::feedback::Seen;
 use super::inlining::Knowledge;
 use super::types::Types;
-use crate::jit::limits::{MAX_OPERATIONS, MAX_PENDING_WORK, MAX_TRANSLATION_STEPS};
+use crate::jit::limits::{KEPT_BYTES_PER_BYTE, MAX_OPERATIONS, MAX_PENDING_WORK, MAX_TRANSLATION_STEPS};
 use finally::FinallyCall;
 use flow::{Edge, Header};
 use frame::FrameLayout;
@@ -90,8 +90,10 @@ struct Translator<'a> {
     assumed: &'a mut Assumptions,
     /// An assumption has been corrected after it was used, so this translation will be thrown away.
     is_stale: bool,
-    /// What the joins, entrances and exits so far hold, or will emit: see [`Translator::defer_work`].
+    /// What the joins and entrances so far will emit: see [`Translator::defer_work`].
     pending_work: usize,
+    /// The bytes that the exits' tables may still take.
+    table_room: isize,
     /// The work so far, of which an instruction that is looked at out of turn is one step.
     steps: usize,
 
@@ -168,6 +170,7 @@ impl<'a> Translator<'a> {
             assumed,
             is_stale: false,
             pending_work: 0,
+            table_room: (source.bytecode.code.len() * KEPT_BYTES_PER_BYTE).cast_signed(),
             steps: 0,
             edges: (0..count).map(|_| Vec::new()).collect(),
             headers: vec![None; count],
@@ -231,7 +234,7 @@ impl<'a> Translator<'a> {
     /// Counts what the jumps so far may come to emit, so that the translation stops before it has taken the memory.
     fn check_size(&mut self) -> Option<()> {
         let is_small = self.ir.function().dfg.num_insts() <= MAX_OPERATIONS && self.pending_work <= MAX_PENDING_WORK;
-        (is_small && self.steps <= MAX_TRANSLATION_STEPS).then_some(())
+        (is_small && self.table_room >= 0 && self.steps <= MAX_TRANSLATION_STEPS).then_some(())
     }
 
     fn translate_instruction(&mut self) {
