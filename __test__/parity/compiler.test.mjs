@@ -36,6 +36,17 @@ test.each(['a & b', 'a | b', 'a << b', 'a >>> b', '~a', '[a ^ a, a]'])(
   },
 );
 
+test.each(['a - b', 'a % b', 'a ^ b', 'a >>> b', 'a < b'])('%s converts objects in order, and may throw', (body) =>
+  expectSameWhenCompiled(
+    `(a, b) => {
+      const log = [], noted = (x) => ({ valueOf() { log.push(String(x)); if (x === null) throw new RangeError(); return x } });
+      [a, b] = [noted(a), noted(b)];
+      try { return [log, String(${body})] } catch (error) { return [log, error.name] }
+    }`,
+    '() => [[7, 2], ["7", "b"], [2n ** 70n, 3n], [5n, 0n], [1n, 2], [null, 1], [1, null], [1, Symbol()]]',
+  ),
+);
+
 test.each(['a === b', 'a !== b', '!a', '!(a === "a")', '!!(a !== true)', 'a === b || !b', '(c = a === b) && c'])(
   'a branch on %s',
   async (condition) => {

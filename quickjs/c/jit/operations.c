@@ -5,6 +5,9 @@
     int32_t name(JSContext *ctx, JSValue *sp, int64_t operand) { return body; }
 
 JIT_OPERATION(jit_add, js_add_slow(ctx, sp))
+JIT_OPERATION(jit_calculate, js_binary_arith_slow(ctx, sp, operand))
+JIT_OPERATION(jit_bitwise, operand == OP_shr ? js_shr_slow(ctx, sp) : js_binary_logic_slow(ctx, sp, operand))
+JIT_OPERATION(jit_compare, js_relational_slow(ctx, sp, operand))
 JIT_OPERATION(jit_loosely_equal, js_eq_slow(ctx, sp, operand))
 JIT_OPERATION(jit_in, js_operator_in(ctx, sp))
 JIT_OPERATION(jit_instance_of, js_operator_instanceof(ctx, sp))

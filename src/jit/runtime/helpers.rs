@@ -23,6 +23,9 @@ unsafe extern "C" {
     pub fn jit_close_variable(context: Pointer, frame: Pointer, index: i64);
 
     pub fn jit_add(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_calculate(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_bitwise(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_compare(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_loosely_equal(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_spread(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_in(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;

@@ -30,6 +30,9 @@ impl Translator<'_> {
         match op {
             Op::Call { has_receiver, .. } => self.call_function(has_receiver),
             Op::Arithmetic(Arithmetic::Add) => self.operate(helpers::jit_add as _, 0, &[ANY]),
+            Op::Arithmetic(_) => self.operate(helpers::jit_calculate as _, opcode.into(), &[ANY]),
+            Op::Bitwise(_) => self.operate(helpers::jit_bitwise as _, opcode.into(), &[ANY]),
+            Op::Compare(_) => self.operate(helpers::jit_compare as _, opcode.into(), &[Types::BOOL]),
             Op::Equal { is_strict: false, is_negated } => {
                 self.operate(helpers::jit_loosely_equal as _, is_negated.into(), &[Types::BOOL]);
             }
@@ -52,7 +55,7 @@ impl Translator<'_> {
                 self.operate(helpers::jit_next_for_of as _, self.instruction.pops, &results);
             }
             Op::Step(result) => self.step(result),
-            Op::Compare(_) | Op::Equal { .. } => self.step(Types::BOOL),
+            Op::Equal { .. } => self.step(Types::BOOL),
             Op::NewObject(_) | Op::PushThis | Op::ToObject => self.step(Types::OBJECT),
             Op::Update(local, _) => {
                 self.secure(|keeper| keeper == Keeper::Local(local));
