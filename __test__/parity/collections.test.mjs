@@ -157,3 +157,37 @@ test('collections and objects find each of their keys at every size', () =>
     },
     [0, 1, 4, 5, 15, 16, 17, 64, 256, 1023, 1024, 2049],
   ));
+
+function walkTypedArray([kind, length, method, consumer, changes]) {
+  const Typed = globalThis[`${kind}Array`];
+  const size = Typed.BYTES_PER_ELEMENT;
+  const buffer = new ArrayBuffer(6 * size, { maxByteLength: 9 * size });
+  new Uint8Array(buffer).forEach((_, index, bytes) => (bytes[index] = 37 * index));
+  const iterator = new Typed(buffer, size, length ?? undefined)[method]();
+  const change = (count) => (count > 9 ? iterator.next() : buffer.resize(count * size));
+  const seen = [];
+  try {
+    changes.splice(0, 2).forEach(change);
+    if (consumer === 'spread') seen.push(...iterator);
+    if (consumer === 'from') seen.push(...Array.from(iterator));
+    for (const value of iterator) {
+      seen.push(value);
+      changes.splice(0, 1).forEach(change);
+    }
+  } catch (error) {
+    seen.push(error.name);
+  }
+  return seen.map(String);
+}
+
+test("a typed array's iterator follows the size of its buffer", () =>
+  expectSameAsV8(
+    walkTypedArray,
+    times(2000, () => [
+      random.pick(['Uint8', 'Int16', 'Uint32', 'Float64', 'BigInt64']),
+      random.pick([null, 4]),
+      random.pick(['values', 'values', 'keys', 'entries']),
+      random.pick(['loop', 'spread', 'from']),
+      random.list(6, () => random.int(14)),
+    ]),
+  ));

@@ -1,5 +1,5 @@
-/* The usual step of the built-in iterators of arrays, Maps, Sets and strings, for whatever walks them. Each function gives
-   false, and has changed nothing, if the step is the last or is unusual. */
+/* The usual step of the built-in iterators of arrays, typed arrays, Maps, Sets and strings, for whatever walks them. Each
+   function gives false, and has changed nothing, if the step is the last or is unusual. */
 
 /* Borrows both. */
 static inline JSValue entry_by_kind(JSContext *ctx, JSIteratorKindEnum kind, JSValueConst key, JSValueConst value)
@@ -9,10 +9,23 @@ static inline JSValue entry_by_kind(JSContext *ctx, JSIteratorKindEnum kind, JSV
     return js_dup(kind == JS_ITERATOR_KIND_KEY ? key : value);
 }
 
+/* A typed array that is detached, or that no longer fits its buffer, has a count of zero. */
+static bool next_typed_element(JSContext *ctx, JSArrayIteratorData *state, JSValue *value)
+{
+    JSObject *array = object_or_null(state->obj);
+    if (!array || !is_typed_array(array->class_id) || state->kind != JS_ITERATOR_KIND_VALUE)
+        return false;
+    bool exists = js_get_fast_array_element(ctx, array, state->idx, value);
+    state->idx += exists;
+    return exists;
+}
+
 static force_inline bool next_element(JSContext *ctx, JSArrayIteratorData *state, JSValue *value)
 {
     JSObject *array = object_of_class(state->obj, JS_CLASS_ARRAY);
-    if (!array || state->idx >= array->u.array.count)
+    if (!array)
+        return next_typed_element(ctx, state, value);
+    if (state->idx >= array->u.array.count)
         return false;
     uint32_t index = state->idx++;
     *value = entry_by_kind(ctx, state->kind, js_int32(index), array->u.array.u.values[index]);

@@ -36,13 +36,21 @@ pub(in crate::engine) unsafe fn units_of(string: &Value) -> Str<'_> {
     }
 }
 
+impl Value {
+    /// A string of one unit.
+    #[inline]
+    pub fn character(unit: u16) -> Self {
+        // SAFETY: it takes a plain number, and gives a new reference.
+        unsafe { Self::from_raw(engine_char_string(context(), unit)) }
+    }
+}
+
 /// The C interface has no way to make a string from Latin-1.
 #[inline]
 pub(in crate::engine) fn new_string(text: Str) -> Js {
     let len = text.len();
     if let Some(unit) = text.unit(0).filter(|_| len == 1) {
-        // SAFETY: it takes a plain number.
-        return unsafe { Value::returned(engine_char_string(context(), unit)) };
+        return Ok(Value::character(unit));
     }
     let is_wide = matches!(text, Str::Utf16(units) if units.iter().any(|&unit| unit > 0xFF));
     // SAFETY: the new string has room after its header for this many units of this width.

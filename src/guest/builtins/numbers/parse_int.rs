@@ -19,10 +19,11 @@ pub fn parse_int(args: Args) -> Js {
     Ok(if is_approximated { in_parts(text.units(), radix).copysign(exact) } else { exact }.into())
 }
 
-/// The usual case: an integer, or text that is up to nine digits.
+/// The usual case: an integer, or text that starts with up to nine digits.
 fn few_digits(value: &Value) -> Option<i32> {
-    let Some(Str::Latin1(digits)) = value.as_string().map(|text| text.units()) else { return value.as_int() };
-    let is_plain = (1..=9).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
+    let Some(Str::Latin1(text)) = value.as_string().map(|text| text.units()) else { return value.as_int() };
+    let (digits, rest) = text.split_at(text.iter().take(10).take_while(|unit| unit.is_ascii_digit()).count());
+    let is_plain = (1..=9).contains(&digits.len()) && !matches!(rest.first(), Some(b'x' | b'X'));
     is_plain.then(|| digits.iter().fold(0, |int, digit| int * 10 + i32::from(digit - b'0')))
 }
 

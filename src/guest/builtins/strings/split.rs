@@ -1,8 +1,9 @@
 //! `split`.
 
 use super::buffers::Elements;
-use crate::engine::{Args, Js};
+use crate::engine::{Args, Js, Value};
 use crate::guest::builtins::regexp;
+use crate::text::{Str, either_width};
 
 pub fn split(args: Args) -> Option<Js> {
     let input = args.this.as_string()?;
@@ -13,7 +14,8 @@ pub fn split(args: Args) -> Option<Js> {
 
     let mut parts = Elements::new();
     if separator.is_empty() {
-        parts.extend((0..text.len().min(limit)).map(|index| input.substring(index..index + 1)));
+        let text = text.slice(0..text.len().min(limit));
+        either_width!(Str, text, units => parts.extend(units.iter().map(|&unit| Value::character(unit.into()))));
     } else {
         let mut start = 0;
         while start <= text.len() && parts.len() < limit {
