@@ -133,7 +133,7 @@ static int engine_for_in_still_has(JSContext *ctx, JSValueConst object, JSAtom k
 
 /* objects/iteration.c */
 static inline bool engine_start_iterating(JSContext *ctx, JSValueConst value, JSValue *result);
-bool engine_iterates_by_index(JSContext *ctx, JSObject *p);
+static inline bool engine_needs_no_iterator(JSContext *ctx, JSValueConst value);
 static inline bool is_by_index(const JSValue *record);
 static inline JSValue unlike_an_index(JSValue next);
 static inline int engine_next_by_index(JSContext *ctx, JSValue *record, JSValue *results);

@@ -41,9 +41,10 @@ pub const ARRAY_LENGTH: u32 = 9;
 pub const BY_INDEX: u32 = 0;
 pub const BY_ITERATOR: u32 = 1;
 pub const PAST_ELEMENTS: u32 = 2;
+pub const BY_CHARACTER: u32 = 3;
 /// Of an element that was stored past an array's last. It is past the classes that have fast paths.
 pub const APPENDED: u32 = 60;
-/// Of an indexed string, or of the receiver of `charAt`. It is past the classes and the intrinsics that have fast paths.
+/// Of a string that is indexed or walked, or of the receiver of `charAt`. It is past the classes and the intrinsics that have fast paths.
 pub const WIDE_STRING: u32 = 61;
 /// The kinds of a callee, past the intrinsics.
 pub const SCRIPT_FUNCTION: u32 = 62;

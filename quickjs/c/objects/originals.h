@@ -9,6 +9,8 @@
     X(ARRAY_PUSH, "Array.prototype", "'push'") \
     X(IS_ARRAY, "Array", "'isArray'") \
     X(TYPED_LENGTH, "Uint8Array.prototype.__proto__", "'length'") \
+    X(STRING_ITERATOR, "String.prototype", "Symbol.iterator") \
+    X(STRING_ITERATOR_NEXT, "''[Symbol.iterator]().__proto__", "'next'") \
     X(CHAR_AT, "String.prototype", "'charAt'") \
     X(CHAR_CODE_AT, "String.prototype", "'charCodeAt'") \
     X(DATE_TO_PRIMITIVE, "Date.prototype", "Symbol.toPrimitive") \
@@ -65,7 +67,7 @@ typedef struct Originals {
         JSAtom key;
         int kind;
     } list[ORIGINAL_COUNT];
-    /* The last epoch in which an array's iterator was seen to inherit no `return`. */
+    /* The last epoch in which the iterators of arrays and strings were seen to inherit no `return`. */
     uint64_t epoch_without_return;
     /* The last epoch in which all of RegExp's were seen in their places. */
     uint64_t epoch_with_plain_regexp;

@@ -41,6 +41,7 @@ unsafe extern "C" {
 
     pub fn engine_iterates_by_index(context: *mut JSContext, object: Pointer) -> bool;
     pub fn engine_is_array_iterator_untouched(context: Pointer) -> bool;
+    pub fn engine_is_string_iterator_untouched(context: Pointer) -> bool;
     pub fn engine_closes_silently(context: Pointer) -> bool;
 
     pub fn jit_find_property(context: Pointer, site: Pointer, object: Pointer, access: i64) -> Pointer;

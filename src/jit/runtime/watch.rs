@@ -10,8 +10,8 @@ use crate::engine::raw::{bit_field, borrowed, class_id, context, current_frame, 
 use crate::engine::{Class, Value};
 use crate::jit::bytecode::{Instruction, Op};
 use crate::jit::feedback::{
-    ACCESSORS, ANY_CALLEE, APPENDED, ARRAY_LENGTH, BY_INDEX, BY_ITERATOR, Feedback, OTHER_CALLEE, OWN, PAST_ELEMENTS,
-    SCRIPT_FUNCTION, TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING,
+    ACCESSORS, ANY_CALLEE, APPENDED, ARRAY_LENGTH, BY_CHARACTER, BY_INDEX, BY_ITERATOR, Feedback, OTHER_CALLEE, OWN,
+    PAST_ELEMENTS, SCRIPT_FUNCTION, TYPED_LENGTH, WATCHED_OPERANDS, WIDE_STRING,
 };
 use crate::jit::intrinsic::Intrinsic;
 use crate::jit::types::Types;
@@ -96,7 +96,7 @@ fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSV
         u32::try_from(unsafe { helpers::jit_property_kind(context(), popped[0], atom, is_read) }).ok()
     };
     let iteration_kind = |is_by_index| Some(if is_by_index { BY_INDEX } else { BY_ITERATOR });
-    let is_indexed = matches!(instruction.op, Op::GetElement | Op::Call { has_receiver: true, .. });
+    let is_indexed = matches!(instruction.op, Op::GetElement | Op::NextOf | Op::Call { has_receiver: true, .. });
     if is_indexed && is_wide_string(operand(0)) {
         feedback.add_kind(WIDE_STRING);
     }
@@ -109,6 +109,7 @@ fn add_kind(function: RawBytecode, instruction: &Instruction, popped: &[qjs::JSV
         Op::PutField | Op::DefineField => property_kind(atom(), false).or(Some(OWN)),
         // SAFETY: the atom is live, and looking runs no guest code.
         Op::GetGlobal | Op::PutGlobal => unsafe { helpers::jit_has_plain_global(context(), atom()) }.then_some(OWN),
+        Op::StartForOf | Op::NextOf if operand(0).is_string() => Some(BY_CHARACTER),
         Op::StartForOf => {
             let object = Some(operand(0)).filter(|value| value.is_object()).map(|object| object.address() as *mut _);
             // SAFETY: it is a live object, and asking runs no guest code.

@@ -1,4 +1,4 @@
-//! `for…of` and destructuring over a plain array, by its index. quickjs/c/objects/iteration.c describes the record.
+//! `for…of` and destructuring over a plain array or a string, by its index. quickjs/c/objects/iteration.c describes the record.
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -10,23 +10,29 @@ use super::ir::{Ir, at};
 use super::state::{Cell, Keeper};
 use super::value::{Loaded, VALUE_SHIFT};
 use crate::jit::bytecode::Op;
-use crate::jit::feedback::{BY_INDEX, BY_ITERATOR, PAST_ELEMENTS};
+use crate::jit::feedback::{BY_CHARACTER, BY_INDEX, BY_ITERATOR, PAST_ELEMENTS, WIDE_STRING};
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
 impl Translator<'_> {
     /// Whether the instruction is worth a fast path. If that will not always do, it gets a fallback.
     fn may_go_by_index(&mut self) -> bool {
-        self.has_fallback |= self.seen.has_kind(BY_ITERATOR);
+        self.has_fallback |= self.seen.has_kind(BY_ITERATOR) || self.seen.has_kind(BY_CHARACTER);
         self.seen.may_have_kind(BY_INDEX)
     }
 
+    fn walks_only_strings(&self, record: usize) -> bool {
+        self.seen.kinds & !(1 << WIDE_STRING) == 1 << BY_CHARACTER && self.cells[record].unmade.is_none()
+    }
+
     pub(super) fn start_for_of(&mut self) {
-        if !self.may_go_by_index() {
-            return self.general();
-        }
         let context = self.frame.context;
-        let is_plain = if self.cells[self.top(0)].unmade.is_some() {
+        let is_plain = if self.walks_only_strings(self.top(0)) {
+            self.expect(self.top(0), Types::STRING);
+            self.ir.ask(I8, helpers::engine_is_string_iterator_untouched as _, &[context])
+        } else if !self.may_go_by_index() {
+            return self.general();
+        } else if self.cells[self.top(0)].unmade.is_some() {
             self.ir.ask(I8, helpers::engine_is_array_iterator_untouched as _, &[context])
         } else {
             let array = self.expect_pointer(self.top(0), Types::OBJECT);
@@ -46,6 +52,9 @@ impl Translator<'_> {
             return self.push_small(Types::BOOL, 0);
         }
         self.popped_cells().for_each(|cell| self.make_array(cell));
+        if self.walks_only_strings(record) {
+            return self.next_character(record);
+        }
         if !self.may_go_by_index() {
             return self.general();
         }
@@ -73,6 +82,35 @@ impl Translator<'_> {
         let length = self.ir.int_length_of(array, failure);
         let is_done = self.ir.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
         self.ir.guard(is_done, failure);
+        self.end_walk(record);
+    }
+
+    fn next_character(&mut self, record: usize) {
+        let index = self.int(record + 1);
+        let string = self.expect_pointer(record, Types::STRING);
+        let length = self.ir.string_length(string);
+        let exists = self.ir.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        let past_end = self.ir.block();
+        self.ir.guard(exists, past_end);
+        let before = self.cells.clone();
+
+        let unit = self.ir.code_unit_at(string, index);
+        if self.seen.has_kind(WIDE_STRING) {
+            let block = self.ir.ins().band_imm_u(unit, 0xF800);
+            let is_no_surrogate = self.ir.compare(block, IntCC::NotEqual, 0xD800);
+            self.require(is_no_surrogate);
+        }
+        let character = self.string_of_unit(unit);
+        self.cells[record + 1] = Cell::owned(Loaded::of(Types::INT, self.ir.ins().iadd_imm_s(index, 1)));
+        self.cells.push(character);
+        self.go_on_knowing(false);
+
+        self.ir.switch_to(past_end);
+        self.cells = before;
+        self.end_walk(record);
+    }
+
+    fn end_walk(&mut self, record: usize) {
         let done = self.ir.constant(I32, c::ITERATION_DONE.cast_unsigned().into());
         self.cells[record + 1] = Cell::owned(Loaded::of(Types::INT, done));
         let undefined = self.ir.undefined();

@@ -37,6 +37,25 @@ impl Ir<'_> {
             ir.or_rarely(I64, in_parent, |ir| ir.ask(I64, helpers::engine_string_units as _, &[string]))
         })
     }
+
+    /// The index must be within the string.
+    pub fn code_unit_at(&mut self, string: Value, index: Value) -> Value {
+        let units = self.string_units(string);
+        let is_wide = self.masked(string, c::STRING_IS_WIDE);
+        let unit = |ir: &mut Ir, kind: Type| {
+            let place = ir.element(units, index, kind.bytes().ilog2());
+            let unit = ir.load(kind, place);
+            ir.ins().uextend(I32, unit)
+        };
+        self.first_of(I32, |ir, done| {
+            let wide = ir.block();
+            ir.jump_if(is_wide, wide, &[]);
+            let narrow_unit = unit(ir, I8);
+            ir.jump(done, &[narrow_unit]);
+            ir.switch_to(wide);
+            unit(ir, I16)
+        })
+    }
 }
 
 impl Translator<'_> {
@@ -47,26 +66,17 @@ impl Translator<'_> {
         let length = self.ir.string_length(string);
         let exists = self.ir.ins().icmp(IntCC::UnsignedLessThan, index, length);
         self.require(exists);
-        let units = self.ir.string_units(string);
-        let is_wide = self.ir.masked(string, c::STRING_IS_WIDE);
-        let unit = |ir: &mut Ir, kind: Type| {
-            let place = ir.element(units, index, kind.bytes().ilog2());
-            let unit = ir.load(kind, place);
-            ir.ins().uextend(I32, unit)
-        };
-        self.ir.first_of(I32, |ir, done| {
-            let wide = ir.block();
-            ir.jump_if(is_wide, wide, &[]);
-            let narrow_unit = unit(ir, I8);
-            ir.jump(done, &[narrow_unit]);
-            ir.switch_to(wide);
-            unit(ir, I16)
-        })
+        self.ir.code_unit_at(string, index)
     }
 
-    /// The same, as a string. The engine keeps one for each Latin-1 character, and makes the others.
+    /// The same, as a string.
     pub(super) fn character(&mut self, string: usize, index: usize) -> Cell {
         let unit = self.code_unit(string, index);
+        self.string_of_unit(unit)
+    }
+
+    /// The engine keeps one for each Latin-1 character, and makes the others.
+    pub(super) fn string_of_unit(&mut self, unit: Value) -> Cell {
         let context = self.frame.context;
         let kept = |ir: &mut Ir, other| {
             let is_latin1 = ir.compare(unit, IntCC::UnsignedLessThanOrEqual, u8::MAX.into());
