@@ -14,7 +14,8 @@ const pairsFrom = (first) => `(only) => { const all = only ? [] : ${VALUES};
 
 describe('operators', () => {
   const binary = '+ - * / % ** & | ^ << >> >>> < <= > >= == != === !== && ??'.split(' ').map((sign) => `a ${sign} b`);
-  const unary = ['-a', '+a', '~a', '!a', 'typeof a', '[a++, a]', '[--a, a]', 'a == null', 'a === undefined', 'a - 1'];
+  const unary = ['-a', '+a', '~a', '!a', 'typeof a', '[a++, a]', '[--a, a]', 'a == null', 'a === undefined'];
+  unary.push('a - 1', 'a + 127', 'a - 32');
   const updates = ['{ let c = a; c += b; return c }', '{ let c = a; c++; return c }', '{ let c = a; c--; return c }'];
   const math = 'floor ceil trunc round abs sqrt asin acos atan exp log'.split(' ').map((name) => `Math.${name}(a)`);
   const withTwo = ['min', 'max', 'imul'].map((name) => `Math.${name}(a, b)`);

@@ -93,6 +93,15 @@ impl Translator<'_> {
         }
     }
 
+    /// The same, for a guard on the way to another instruction, where the interpreter then goes on.
+    pub(super) fn failure_at(&mut self, target: usize) -> Block {
+        let current = (self.index, self.instruction);
+        (self.index, self.instruction) = (target, self.instructions[target]);
+        let failure = self.exit_block_for(Reason::GuardFailed);
+        (self.index, self.instruction) = current;
+        failure
+    }
+
     /// Fills a cold block that starts from the cells as they are now, and leaves them so.
     fn aside(&mut self, fill: impl FnOnce(&mut Self)) -> Block {
         let current = self.ir.current();

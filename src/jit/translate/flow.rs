@@ -5,6 +5,8 @@
 //! is assumed there is checked against each jump, and if one breaks the assumption, the translation starts again with
 //! a wider one.
 
+use std::collections::BTreeSet;
+
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, Value};
 
@@ -21,9 +23,10 @@ pub struct Edge {
     cells: Vec<Cell>,
 }
 
-/// A header's block. It takes the `carried` locals, which are numbers, in registers.
+/// A header's block. It takes the `carried` locals, which are numbers, in registers. One of 64 bits is for a wide integer.
 #[derive(Clone)]
 pub struct Header {
+    index: usize,
     block: Block,
     carried: Vec<usize>,
 }
@@ -40,6 +43,7 @@ impl Translator<'_> {
             return self.exit(Reason::NoFeedback);
         }
         self.settle_for_header(target);
+        self.note_wide_locals(target);
         self.poll();
         match self.headers[target].clone() {
             Some(header) => self.enter_header(&header),
@@ -78,7 +82,6 @@ impl Translator<'_> {
         if self.inlined.is_none() && self.assumed.headers.contains_key(&self.index) {
             self.open_header(edges);
         } else if edges.len() > 1 {
-            let edges = edges.into_iter().map(|edge| self.with_arrays_made(edge)).collect();
             self.join(edges);
         } else if let Some(edge) = edges.pop() {
             self.resume_edge(edge);
@@ -93,26 +96,40 @@ impl Translator<'_> {
         self.cells = edge.cells;
     }
 
-    fn with_arrays_made(&mut self, edge: Edge) -> Edge {
+    /// Whether a local comes as a wide integer on some of the edges, and not as the same one on all.
+    fn joins_wide(&self, edges: &[Edge], local: usize) -> bool {
+        let cells = edges.iter().map(|edge| edge.cells[local]);
+        cells.clone().any(|cell| self.is_wide(&cell)) && {
+            let (joined, _) = common(cells);
+            joined.registers.is_none() && self.may_carry_wide(joined.types)
+        }
+    }
+
+    /// Makes the edge's arrays, and gives its arguments for the `wide` locals.
+    fn ready_to_join(&mut self, edge: Edge, wide: &[usize]) -> (Edge, Vec<Value>) {
         self.resume_edge(edge);
         self.operand_cells().for_each(|cell| self.make_array(cell));
-        Edge { block: self.ir.current(), cells: std::mem::take(&mut self.cells) }
+        let arguments = wide.iter().map(|&local| self.carry_wide(self.index, local)).collect();
+        (Edge { block: self.ir.current(), cells: std::mem::take(&mut self.cells) }, arguments)
     }
 
     fn join(&mut self, edges: Vec<Edge>) {
+        let wide: Vec<_> = (0..self.bytecode.local_count()).filter(|&local| self.joins_wide(&edges, local)).collect();
+        let (edges, wide_arguments): (Vec<_>, Vec<_>) =
+            edges.into_iter().map(|edge| self.ready_to_join(edge, &wide)).unzip();
         let block = self.ir.hot_block();
         let mut passed = Vec::new();
         let mut cells = Vec::new();
         for index in 0..edges[0].cells.len() {
             let (mut cell, needs_parameters) = common(edges.iter().map(|edge| edge.cells[index]));
-            if needs_parameters {
+            if needs_parameters && !wide.contains(&index) {
                 let tag = cell.types.tag().is_none().then(|| self.ir.parameter(block, I64));
                 cell.registers = Some((tag, self.ir.parameter(block, register_for(cell.types))));
                 passed.push(index);
             }
             cells.push(cell);
         }
-        for edge in edges {
+        for (edge, wide_arguments) in edges.into_iter().zip(wide_arguments) {
             self.resume_edge(edge);
             for cell in self.operand_cells().filter(|&cell| cells[cell].keeper == Keeper::Own) {
                 self.own(cell);
@@ -126,9 +143,13 @@ impl Translator<'_> {
                 }
                 arguments.push(self.ir.convert(value.payload, register_for(types)));
             }
+            arguments.extend(wide_arguments);
             self.ir.jump(block, &arguments);
         }
         self.resume_edge(Edge { block, cells });
+        for local in wide {
+            self.cells[local] = self.carried_wide();
+        }
     }
 
     /// Widens what is assumed at a header to cover `cells`, and tells whether that changed it.
@@ -153,8 +174,8 @@ impl Translator<'_> {
         let kinds = self.ir.function().dfg.block_param_types(header.block).collect::<Vec<_>>();
         let mut arguments = Vec::new();
         for (&local, kind) in header.carried.iter().zip(kinds) {
-            let value = self.read(local);
-            arguments.push(self.ir.convert(value.payload, kind));
+            let payload = if kind == I64 { self.carry_wide(header.index, local) } else { self.read(local).payload };
+            arguments.push(self.ir.convert(payload, kind));
         }
         self.ir.jump(header.block, &arguments);
     }
@@ -168,15 +189,20 @@ impl Translator<'_> {
         self.steps += self.instructions.len() - self.index;
         edges.extend(self.entrance().map(|block| Edge { block, cells: assumed.clone() }));
 
-        let mut header = Header { block: self.ir.hot_block(), carried: Vec::new() };
+        let mut header = Header { index: self.index, block: self.ir.hot_block(), carried: Vec::new() };
         let mut cells = assumed;
+        self.ir.switch_to(header.block);
         for local in self.locals_assigned_in_loop() {
             let types = cells[local].types;
-            if matches!(types, Types::INT | Types::FLOAT) && !header.carried.contains(&local) {
+            if self.assumed.wide_locals.get(&(self.index, local)) == Some(&true) && self.may_carry_wide(types) {
+                cells[local] = self.carried_wide();
+            } else if matches!(types, Types::INT | Types::FLOAT) {
                 let payload = self.ir.parameter(header.block, register_for(types));
                 cells[local] = Cell { is_stored: true, ..Cell::owned(Loaded::of(types, payload)) };
-                header.carried.push(local);
+            } else {
+                continue;
             }
+            header.carried.push(local);
         }
         for edge in edges {
             self.resume_edge(edge);
@@ -188,7 +214,7 @@ impl Translator<'_> {
     }
 
     /// Those in the loop that starts at the current instruction.
-    fn locals_assigned_in_loop(&self) -> Vec<usize> {
+    fn locals_assigned_in_loop(&self) -> BTreeSet<usize> {
         let rest = &self.instructions[self.index..];
         let jumps_back = |op| matches!(op, Op::Jump(target) | Op::JumpIf(_, target) if target == self.index);
         let length = rest.iter().rposition(|instruction| jumps_back(instruction.op)).unwrap_or(0);

@@ -31,6 +31,7 @@ mod strings;
 mod tidy;
 mod value;
 mod variables;
+mod wide;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -38,7 +39,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, Block, Function, Signature, Value};
 use cranelift_codegen::isa::CallConv;
 use quickjs::layout as c;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bytecode::{Constant, FunctionBytecode, Instruction, Op};
 use super::code::{Entry, Exit, Plan, PlannedSite, Reason, Site};
@@ -53,6 +54,7 @@ use inlined::InlinedCall;
 use ir::{Address, Ir, at};
 use state::Cell;
 use value::Loaded;
+use wide::Range;
 
 /// The types of the locals and operands at some instructions, by their index.
 pub type FrameTypes = BTreeMap<usize, Vec<Types>>;
@@ -75,6 +77,8 @@ struct Assumptions {
     is_leaf: bool,
     /// The calls whose callees only seemed pure, by their index.
     real_calls: BTreeSet<usize>,
+    /// By header and local, whether all floats that have come back there were made from integers: see `wide`.
+    wide_locals: BTreeMap<(usize, usize), bool>,
 }
 
 struct Translator<'a> {
@@ -116,6 +120,8 @@ struct Translator<'a> {
     finally_calls: Vec<FinallyCall>,
     /// Registers that are known to hold an atom or a one-character string of the engine's. No other of those has its text.
     interned: FxHashSet<Value>,
+    /// Of the registers that hold a constant int or a wide integer.
+    ranges: FxHashMap<Value, Range>,
 
     // The current instruction.
     index: usize,
@@ -133,7 +139,12 @@ pub fn translate(
     convention: CallConv,
     function: &mut Function,
 ) -> Option<Plan> {
-    let mut assumed = Assumptions { headers: osr_frames, is_leaf: source.is_leaf, real_calls: BTreeSet::new() };
+    let mut assumed = Assumptions {
+        headers: osr_frames,
+        is_leaf: source.is_leaf,
+        real_calls: BTreeSet::new(),
+        wide_locals: BTreeMap::new(),
+    };
     let mut steps = 0;
     loop {
         function.clear();
@@ -182,6 +193,7 @@ impl<'a> Translator<'a> {
             unmade_arrays: Vec::new(),
             finally_calls: Vec::new(),
             interned: FxHashSet::default(),
+            ranges: FxHashMap::default(),
             index: 0,
             instruction: source.instructions[0],
             seen: Seen::default(),

@@ -1,19 +1,30 @@
 //! Arithmetic. An int and a float of the same value mean the same to the engine, so either will do as a result.
 
-use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I32, I64};
-use cranelift_codegen::ir::{InstBuilder, Opcode, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Opcode, Type, Value};
 
 use super::Translator;
 use super::ir::Ir;
 use super::state::Cell;
 use super::value::Loaded;
+use super::wide::Range;
 use crate::jit::bytecode::{Arithmetic, Bitwise};
 use crate::jit::runtime::helpers;
 use crate::jit::types::Types;
 
-/// Every float below this in size fits an `i64`.
-const I64_RANGE: f64 = 9e18;
+impl Ir<'_> {
+    /// Guards that the float is the value of an integer of this type, which -0 is not.
+    pub fn exact_integer(&mut self, kind: Type, float: Value, failure: Block) -> Value {
+        let integer = self.ins().fcvt_to_sint_sat(kind, float);
+        let again = self.ins().fcvt_from_sint(F64, integer);
+        let bits = self.bits(float);
+        let bits_again = self.bits(again);
+        let is_exact = self.ins().icmp(IntCC::Equal, bits, bits_again);
+        self.guard(is_exact, failure);
+        integer
+    }
+}
 
 impl Translator<'_> {
     /// Whether these operands, if they are numbers at all, are likely to be ints.
@@ -82,11 +93,10 @@ impl Translator<'_> {
         let context = self.frame.context;
         let truncate = |ir: &mut Ir, float| {
             let in_range = |ir: &mut Ir, too_large| {
-                let size = ir.ins().fabs(float);
-                let limit = ir.ins().f64const(I64_RANGE);
-                let fits = ir.ins().fcmp(FloatCC::LessThan, size, limit);
-                ir.guard(fits, too_large);
-                ir.ins().fcvt_to_sint_sat(I64, float)
+                let whole = ir.ins().fcvt_to_sint_sat(I64, float);
+                let (_, may_have_saturated) = ir.ins().sadd_overflow(whole, whole);
+                ir.jump_if(may_have_saturated, too_large, &[]);
+                whole
             };
             let whole = ir.made_by(float, Opcode::FcvtFromSint).unwrap_or_else(|| {
                 ir.or_rarely(I64, in_range, |ir| ir.ask(I64, helpers::jit_to_int32 as _, &[context, float]))
@@ -96,15 +106,9 @@ impl Translator<'_> {
         self.number(cell, |_, int| int, truncate)
     }
 
-    /// Guards that the float is an int's value, which -0 is not.
     fn exact_int(&mut self, float: Value) -> Value {
-        let int = self.ir.ins().fcvt_to_sint_sat(I32, float);
-        let again = self.ir.ins().fcvt_from_sint(F64, int);
-        let bits = self.ir.bits(float);
-        let bits_again = self.ir.bits(again);
-        let is_exact = self.ir.ins().icmp(IntCC::Equal, bits, bits_again);
-        self.require(is_exact);
-        int
+        let failure = self.guard_failure();
+        self.ir.exact_integer(I32, float, failure)
     }
 
     /// Expects a number that is an int, however it is held.
@@ -127,9 +131,12 @@ impl Translator<'_> {
 
     fn int_operation(&mut self, operator: Arithmetic, left: Value, right: Value) -> Value {
         // A comparison and a branch make one operation, while Cranelift tests an overflow in three.
-        if let (Arithmetic::Add | Arithmetic::Subtract, Some(1)) = (operator, self.ir.constant_in(right)) {
-            let (edge, step) = if operator == Arithmetic::Add { (i32::MAX, 1) } else { (i32::MIN, -1) };
-            let has_room = self.ir.compare(left, IntCC::NotEqual, edge.into());
+        if let (Arithmetic::Add | Arithmetic::Subtract, Some(size @ 1..=127)) = (operator, self.ir.constant_in(right)) {
+            let (order, edge, step) = match operator {
+                Arithmetic::Add => (IntCC::SignedLessThanOrEqual, i32::MAX, size),
+                _ => (IntCC::SignedGreaterThanOrEqual, i32::MIN, -size),
+            };
+            let has_room = self.ir.compare(left, order, i64::from(edge) - step);
             self.require(has_room);
             return self.ir.ins().iadd_imm_s(left, step);
         }
@@ -189,6 +196,9 @@ impl Translator<'_> {
             let left = self.int(cells[0]);
             let right = if cells.len() == 2 { self.int(cells[1]) } else { self.ir.constant(I32, 1) };
             return Some(Loaded::of(Types::INT, self.int_operation(operator, left, right)));
+        }
+        if let Some(result) = self.calculate_wide(operator, cells) {
+            return Some(result);
         }
         let left = self.float(cells[0]);
         let right = if cells.len() == 2 { self.float(cells[1]) } else { self.ir.ins().f64const(1.0) };
@@ -270,8 +280,8 @@ impl Translator<'_> {
     pub(super) fn finish_unsigned(&mut self, unsigned: Value) {
         if self.has_given_floats() || self.seen.is_irregular {
             let wide = self.ir.bits(unsigned);
-            let float = self.ir.ins().fcvt_from_sint(F64, wide);
-            return self.finish_with(Types::FLOAT, float);
+            let float = self.wide_float(wide, Range::UNSIGNED);
+            return self.finish(Cell::owned(float));
         }
         let fits = self.ir.compare(unsigned, IntCC::SignedGreaterThanOrEqual, 0);
         self.require(fits);

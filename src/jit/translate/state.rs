@@ -218,10 +218,12 @@ impl Translator<'_> {
         });
         for cell in 0..self.cells.len() {
             self.store(cell);
-            // The call will clobber the registers, and reading the frame again is as cheap as a spill.
-            self.cells[cell].registers = None;
             if is_captured.get(cell) == Some(&true) {
                 self.cells[cell].types = Types::ANY_VARIABLE;
+            }
+            // The call will clobber the registers, and reading the frame again is as cheap as a spill.
+            if !self.is_wide(&self.cells[cell]) {
+                self.cells[cell].registers = None;
             }
         }
         self.require_frame();

@@ -29,7 +29,10 @@ pub fn tidy(function: &mut Function) {
 /// The translation loads a value's two halves, for instance, without knowing whether both will be used.
 fn remove_if_unused(function: &mut Function, uses: &mut Uses, instruction: Inst) {
     let graph = &function.dfg;
-    let only_computes = matches!(graph.insts[instruction].opcode(), Opcode::Load | Opcode::Iconst | Opcode::Icmp);
+    let only_computes = matches!(
+        graph.insts[instruction].opcode(),
+        Opcode::Load | Opcode::Iconst | Opcode::Icmp | Opcode::FcvtFromSint
+    );
     if only_computes && uses[graph.first_result(instruction)] == 0 {
         graph.inst_args(instruction).iter().for_each(|&operand| uses[operand] -= 1);
         function.layout.remove_inst(instruction);

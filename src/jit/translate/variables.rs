@@ -8,6 +8,7 @@ use super::Translator;
 use super::ir::{Address, at};
 use super::state::{Cell, Keeper};
 use super::value::{Loaded, register_for};
+use super::wide::Range;
 use crate::jit::bytecode::{Constant, Variable};
 use crate::jit::code::Site;
 use crate::jit::runtime::helpers;
@@ -15,8 +16,9 @@ use crate::jit::types::Types;
 
 impl Translator<'_> {
     pub(super) fn push_small(&mut self, types: Types, payload: i32) {
-        let payload = self.ir.constant(I32, payload.cast_unsigned().into());
-        self.cells.push(Cell::owned(Loaded::of(types, payload)));
+        let register = self.ir.constant(I32, payload.cast_unsigned().into());
+        self.ranges.insert(register, Range::only(payload));
+        self.cells.push(Cell::owned(Loaded::of(types, register)));
     }
 
     /// Constants are read from a site. As bytes in the code, they could be instructions of the guest's choice.
@@ -30,6 +32,9 @@ impl Translator<'_> {
         if matches!(constant, Constant::Atom(offset) if i32::from(self.bytecode.code[offset as usize]) <= c::JIT_ATOM_LENGTH)
         {
             self.interned.insert(value.payload);
+        }
+        if let (Types::INT, Constant::Payload(int)) = (types, constant) {
+            self.ranges.insert(value.payload, Range::only(int as i32));
         }
         self.cells.push(Cell::new(value, Keeper::Lasting));
     }
