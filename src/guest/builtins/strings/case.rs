@@ -28,14 +28,7 @@ fn convert<const IS_LOWER: bool>(string: &Value) -> Option<Js> {
     let text = string.as_string()?.units();
     let other_case = |byte: u8| if IS_LOWER { byte.to_ascii_lowercase() } else { byte.to_ascii_uppercase() };
     match text {
-        Str::Latin1(bytes) if let Some(block) = ascii_block(bytes) => {
-            let converted = block.map(other_case);
-            Some(if converted == block {
-                Ok(string.clone())
-            } else {
-                Value::text(Str::Latin1(&converted[..bytes.len()]))
-            })
-        }
+        Str::Latin1(bytes) if let Some(converted) = convert_short(string, bytes, other_case) => Some(converted),
         Str::Latin1(bytes) if bytes.is_ascii() => {
             // With no early exit, the compiler tests many bytes at once.
             if bytes.iter().fold(0, |changes, &byte| changes | (other_case(byte) ^ byte)) == 0 {
@@ -51,12 +44,35 @@ fn convert<const IS_LOWER: bool>(string: &Value) -> Option<Js> {
     }
 }
 
-/// A short ASCII text, padded. Work of a fixed size takes a few vector instructions, and no branch on the length.
+/// `None` unless the text is short ASCII.
 #[inline]
-fn ascii_block(bytes: &[u8]) -> Option<[u8; 32]> {
-    let mut block = [0; _];
-    block.get_mut(..bytes.len())?.copy_from_slice(bytes);
-    block.is_ascii().then_some(block)
+fn convert_short(string: &Value, bytes: &[u8], other_case: impl Fn(u8) -> u8) -> Option<Js> {
+    match bytes.len() {
+        1 => convert_ends::<1>(string, bytes, other_case),
+        2..4 => convert_ends::<2>(string, bytes, other_case),
+        4..8 => convert_ends::<4>(string, bytes, other_case),
+        8..16 => convert_ends::<8>(string, bytes, other_case),
+        16..=32 => convert_ends::<16>(string, bytes, other_case),
+        _ => None,
+    }
+}
+
+/// The first and the last `N` bytes cover the text. Work of a fixed size takes a few instructions, and no loop.
+#[inline]
+fn convert_ends<const N: usize>(string: &Value, bytes: &[u8], other_case: impl Fn(u8) -> u8) -> Option<Js> {
+    let (first, last): ([u8; N], [u8; N]) = (*bytes.first_chunk()?, *bytes.last_chunk()?);
+    if !first.is_ascii() || !last.is_ascii() {
+        return None;
+    }
+    let converted = |end: [u8; N]| -> [u8; N] { std::array::from_fn(|index| other_case(end[index])) };
+    if (converted(first), converted(last)) == (first, last) {
+        return Some(Ok(string.clone()));
+    }
+    let mut block = [0; 32];
+    let text = &mut block[..bytes.len()];
+    *text.first_chunk_mut()? = converted(first);
+    *text.last_chunk_mut()? = converted(last);
+    Some(Value::text(Str::Latin1(text)))
 }
 
 /// `None` unless each unit becomes one, whatever its neighbours are. A capital sigma depends on them.
