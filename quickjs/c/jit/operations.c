@@ -6,6 +6,7 @@
 
 JIT_OPERATION(jit_add, js_add_slow(ctx, sp))
 JIT_OPERATION(jit_calculate, js_binary_arith_slow(ctx, sp, operand))
+JIT_OPERATION(jit_calculate_unary, js_unary_arith_slow(ctx, sp, operand))
 JIT_OPERATION(jit_bitwise, operand == OP_shr ? js_shr_slow(ctx, sp) : js_binary_logic_slow(ctx, sp, operand))
 JIT_OPERATION(jit_compare, js_relational_slow(ctx, sp, operand))
 JIT_OPERATION(jit_loosely_equal, js_eq_slow(ctx, sp, operand))

@@ -24,6 +24,7 @@ unsafe extern "C" {
 
     pub fn jit_add(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_calculate(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
+    pub fn jit_calculate_unary(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_bitwise(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_compare(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;
     pub fn jit_loosely_equal(context: Pointer, stack_pointer: Pointer, operand: i64) -> i32;

@@ -29,6 +29,8 @@ pub struct FrameLayout {
     /// A `JitCall` for the calls that it makes.
     pub outgoing: Address,
     pub sites: Value,
+    /// The function's references to the variables of those around it.
+    pub outer_variables: Value,
     /// Holds the address of the bytecode.
     pub bytecode: Address,
     /// The `JSStackFrame`.
@@ -56,7 +58,9 @@ impl FrameLayout {
         ir.switch_to(start);
         let bytecode = source.bytecode;
         let sites_field = c::BYTECODE_SITES + source.entry.offset();
-        let sites = ir.follow(call, &[c::CALL_FUNCTION, c::FUNCTION_BYTECODE, sites_field]);
+        let function = ir.follow(call, &[c::CALL_FUNCTION]);
+        let sites = ir.follow(function, &[c::FUNCTION_BYTECODE, sites_field]);
+        let outer_variables = ir.follow(function, &[c::FUNCTION_REFERENCES]);
         let argument_count = bytecode.argument_count;
         let first_owned_cell = if changes_arguments(bytecode, source.instructions) { 0 } else { argument_count };
         let (header, arguments, variables) = match source.entry {
@@ -80,6 +84,7 @@ impl FrameLayout {
             call,
             outgoing: ir.stack_space(if source.is_leaf { 0 } else { c::CALL }),
             sites,
+            outer_variables,
             bytecode: at(sites, c::SITE_CONSTANT),
             header,
             arguments,

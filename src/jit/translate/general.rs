@@ -31,6 +31,7 @@ impl Translator<'_> {
             Op::Call { has_receiver, .. } => self.call_function(has_receiver),
             Op::Arithmetic(Arithmetic::Add) => self.operate(helpers::jit_add as _, 0, &[ANY]),
             Op::Arithmetic(_) => self.operate(helpers::jit_calculate as _, opcode.into(), &[ANY]),
+            Op::Negate | Op::ToNumber => self.operate(helpers::jit_calculate_unary as _, opcode.into(), &[ANY]),
             Op::Bitwise(_) => self.operate(helpers::jit_bitwise as _, opcode.into(), &[ANY]),
             Op::Compare(_) => self.operate(helpers::jit_compare as _, opcode.into(), &[Types::BOOL]),
             Op::Equal { is_strict: false, is_negated } => {

@@ -102,9 +102,11 @@ impl Translator<'_> {
     }
 
     fn outer_variable(&mut self, index: usize) -> Address {
-        let own = || self.ir.follow(self.frame.call, &[c::CALL_FUNCTION]);
-        let function = self.inlined.map(|call| call.function).unwrap_or_else(own);
-        at(self.ir.follow(function, &[c::FUNCTION_REFERENCES, index * size_of::<usize>(), c::REFERENCE_PLACE]), 0)
+        let references = match self.inlined {
+            Some(call) => self.ir.follow(call.function, &[c::FUNCTION_REFERENCES]),
+            None => self.frame.outer_variables,
+        };
+        at(self.ir.follow(references, &[index * size_of::<usize>(), c::REFERENCE_PLACE]), 0)
     }
 
     pub(super) fn check_initialized(&mut self, value: Loaded) -> Loaded {
