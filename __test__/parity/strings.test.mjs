@@ -101,3 +101,10 @@ test('text of any length changes case as in V8', () => {
 
 test("the locale's case does not depend on the guest's `toLowerCase`", async () =>
   expect(await output('String.prototype.toLowerCase = () => "changed"; return "AB".toLocaleLowerCase()')).toBe('ab'));
+
+test('a short text changes its case whichever of its letters has to', () => {
+  const withOne = (length, odd) =>
+    Array.from({ length }, (_, at) => '-'.repeat(at) + odd + '-'.repeat(length - at - 1));
+  const texts = Array.from({ length: 35 }, (_, length) => [...'aZéß'].flatMap((odd) => withOne(length, odd))).flat();
+  return expectSameAsV8((text) => [text.toLowerCase(), text.toUpperCase()], texts);
+});
