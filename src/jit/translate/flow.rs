@@ -43,10 +43,12 @@ impl Translator<'_> {
             return self.exit(Reason::NoFeedback);
         }
         self.settle_for_header(target);
-        self.note_wide_locals(target);
         self.poll();
         match self.headers[target].clone() {
-            Some(header) => self.enter_header(&header),
+            Some(header) => {
+                self.note_wide_locals(target);
+                self.enter_header(&header);
+            }
             None => self.is_stale = true,
         }
     }
