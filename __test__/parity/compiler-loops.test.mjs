@@ -39,7 +39,7 @@ function hash() {
   return `(text, h) => { let g = 7; ${loop} ${body} } return [h, g] }`;
 }
 
-const STARTS = '0, -0, -1, 0.5, 2166136261, 2 ** 44, 2 ** 44 + 1, -(2 ** 53), 2 ** 63, NaN, Infinity, "3", null';
+const STARTS = '0, -0, -1, 0.5, 2166136261, 2 ** 44, 2 ** 44 + 1, -(2 ** 53), 2 ** 63, NaN, Infinity, true, null';
 const hashCases = `(only) => only ? [['a hash of a text', 5381]] :
   [${STARTS}].flatMap((start) => ['', '\\0\\0', 'one! two', 'ÿя😀'.repeat(30)].map((text) => [text, start]))`;
 
@@ -58,6 +58,26 @@ test('a sum that outgrows what a loop carries goes on as a float', async () => {
     return events['compiled Osr'] + (events['compiled Call'] ?? 0) > 1 || isForced;
   });
 });
+
+const numbered = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join(' ');
+
+test.skipIf(isForced).each([
+  ['a product that only a float holds', '(s) => { let t = 0; if (s > 0) t = s * 1000000; return t + 1 }'],
+  ['such a product in a loop', '(s) => { let t = 0; for (let i = 0; i < 2; i++) t = s * 1000000; return t }'],
+  ['a sum beside a fraction', '(s) => { let t = 0.5; if (s & 1) t = s + s; return t + 1 }'],
+  [
+    'many sums where many jumps meet',
+    `(s) => { ${numbered(70, (n) => `let v${n} = 0.5;`)}
+      switch (s % 70) { ${numbered(70, (n) => `case ${n}: v${n} = s + s; break;`)} } return v0 }`,
+  ],
+])('%s is compiled, and guards no range', (_, f) =>
+  eventually('it was compiled', async () => {
+    const [isCompiled, events] = await output(`const f = ${f}; for (let i = 0; i < 3000; i++) f(1700000000 + i);
+      return [$compiler.isCompiled(f), JSON.parse($compiler(f))]`);
+    expect(Object.keys(events).filter((event) => /refused|GuardFailed/.test(event))).toEqual([]);
+    return isCompiled;
+  }),
+);
 
 const TEXTS = `['', 'a', 'aÿ', 'я😀\\ud800b\\udc00', 'long '.repeat(70) + 'я', ('long '.repeat(70) + '!').slice(3), ['x'], new String('ab'), 5]`;
 const ITERATORS = 'const own = Object.getPrototypeOf(""[Symbol.iterator]()), { next } = own;';

@@ -13,6 +13,8 @@ pub const MAX_TRANSLATION_STEPS: usize = 4_000_000;
 pub const MAX_OPERATIONS: usize = 100_000;
 /// The same for the work that jumps put off until they meet.
 pub const MAX_PENDING_WORK: usize = 400_000;
+/// Where more jumps meet, locals stay floats, since each jump would need code to make integers of them.
+pub const MAX_WIDE_JUMPS: usize = 4;
 /// Instructions that are searched for the keys of an object literal. Later keys are added one by one.
 pub const MAX_LITERAL: usize = 1_000;
 /// A function that is inlined has at most this much bytecode, and may lie this deep in others.

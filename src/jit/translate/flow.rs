@@ -43,12 +43,10 @@ impl Translator<'_> {
             return self.exit(Reason::NoFeedback);
         }
         self.settle_for_header(target);
+        self.note_wide_locals(target);
         self.poll();
         match self.headers[target].clone() {
-            Some(header) => {
-                self.note_wide_locals(target);
-                self.enter_header(&header);
-            }
+            Some(header) => self.enter_header(&header),
             None => self.is_stale = true,
         }
     }
@@ -98,12 +96,14 @@ impl Translator<'_> {
         self.cells = edge.cells;
     }
 
-    /// Whether a local comes as a wide integer on some of the edges, and not as the same one on all.
+    /// Whether a local comes as a wide integer on some of the edges, and not as the same one on all. Guards repay
+    /// themselves only in a loop, and that of a `for…of` is entered at a join.
     fn joins_wide(&self, edges: &[Edge], local: usize) -> bool {
-        let cells = edges.iter().map(|edge| edge.cells[local]);
-        cells.clone().any(|cell| self.is_wide(&cell)) && {
-            let (joined, _) = common(cells);
-            joined.registers.is_none() && self.may_carry_wide(joined.types)
+        let mut cells = edges.iter().map(|edge| edge.cells[local]);
+        cells.clone().any(|cell| self.is_likely_to_fit(&cell)) && {
+            let (joined, _) = common(cells.clone());
+            let is_worthwhile = self.instruction.op == Op::NextOf || cells.all(|cell| self.is_sure_to_fit(&cell));
+            is_worthwhile && joined.registers.is_none() && self.may_carry_wide(joined.types, edges.len())
         }
     }
 
@@ -196,7 +196,9 @@ impl Translator<'_> {
         self.ir.switch_to(header.block);
         for local in self.locals_assigned_in_loop() {
             let types = cells[local].types;
-            if self.assumed.wide_locals.get(&(self.index, local)) == Some(&true) && self.may_carry_wide(types) {
+            if self.assumed.wide_locals.get(&(self.index, local)) == Some(&true)
+                && self.may_carry_wide(types, edges.len())
+            {
                 cells[local] = self.carried_wide();
             } else if matches!(types, Types::INT | Types::FLOAT) {
                 let payload = self.ir.parameter(header.block, register_for(types));

@@ -12,6 +12,7 @@ use super::Translator;
 use super::state::Cell;
 use super::value::Loaded;
 use crate::jit::bytecode::Arithmetic;
+use crate::jit::limits::MAX_WIDE_JUMPS;
 use crate::jit::types::Types;
 
 /// The least and the greatest value that an integer can have.
@@ -97,22 +98,36 @@ impl Translator<'_> {
         self.integer_behind(cell).is_some()
     }
 
-    /// At a backward jump. A loop carries a local as an integer if some such jump brings a wide one, and none another float.
+    /// Whether the cell can be carried as an integer without a guard.
+    pub(super) fn is_sure_to_fit(&self, cell: &Cell) -> bool {
+        cell.types == Types::INT || self.integer_behind(cell).is_some_and(|(_, range)| Range::CARRIED.contains(range))
+    }
+
+    /// Whether it is wide, and a guard would hold for a while: it has at most grown by a sum since it was carried.
+    pub(super) fn is_likely_to_fit(&self, cell: &Cell) -> bool {
+        let Range(least, greatest) = Range::CARRIED;
+        self.integer_behind(cell).is_some_and(|(_, range)| Range(2 * least, 2 * greatest).contains(range))
+    }
+
+    /// At a backward jump. A loop carries a local as an integer if some such jump brings one, and none another float.
     pub(super) fn note_wide_locals(&mut self, header: usize) {
         for local in 0..self.bytecode.local_count() {
             if self.cells[local].types.may_be(Types::FLOAT) && self.assumed.headers[&header][local].is(Types::NUMBER) {
                 let known = self.assumed.wide_locals.get(&(header, local)).copied();
-                let is_wide = self.is_wide(&self.cells[local]) && known != Some(false);
-                self.is_stale |= is_wide != (known == Some(true));
-                self.assumed.wide_locals.insert((header, local), is_wide);
+                let is_wide = self.is_likely_to_fit(&self.cells[local]) && known != Some(false);
+                // Until the header is known, the jump may only bring the value that the loop starts with.
+                if is_wide || self.headers[header].is_some() {
+                    self.is_stale |= is_wide != (known == Some(true));
+                    self.assumed.wide_locals.insert((header, local), is_wide);
+                }
             }
         }
     }
 
-    /// Whether the jumps to the current instruction may be made to pass a local of these types as an integer.
-    pub(super) fn may_carry_wide(&self, types: Types) -> bool {
+    /// Whether this many forward jumps to the current instruction may pass a local of these types as an integer.
+    pub(super) fn may_carry_wide(&self, types: Types, jumps: usize) -> bool {
         let may_exit = self.inlined.is_none() && self.index < self.instructions.len();
-        may_exit && types.is(Types::NUMBER) && !self.seen.is_irregular && !self.is_exhaustive
+        may_exit && jumps <= MAX_WIDE_JUMPS && types.is(Types::NUMBER) && !self.seen.is_irregular && !self.is_exhaustive
     }
 
     /// For a jump to `target` that does so. The local is a float from there on, in the frame too.
