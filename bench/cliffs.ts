@@ -53,6 +53,12 @@ const CASES: Record<string, string> = {
       sum += whole - rest;
     }
     return sum;`,
+  'a hash whose products outgrow an int': `
+    const text = many(20000, word).join(' ');
+    return many(30, (hash) => {
+      for (const character of text) hash = (hash * 37 + character.charCodeAt(0)) >>> 0;
+      return hash;
+    });`,
   'getters in a loop': `
     class Line {
       constructor(price, count) { this.price = price; this.count = count; }
