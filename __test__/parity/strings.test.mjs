@@ -106,5 +106,5 @@ test('a short text changes its case whichever of its letters has to', () => {
   const withOne = (length, odd) =>
     Array.from({ length }, (_, at) => '-'.repeat(at) + odd + '-'.repeat(length - at - 1));
   const texts = Array.from({ length: 35 }, (_, length) => [...'aZéß'].flatMap((odd) => withOne(length, odd))).flat();
-  return expectSameAsV8((text) => [text.toLowerCase(), text.toUpperCase()], texts);
+  return expectSameAsV8((word) => [word.toLowerCase(), word.toUpperCase()], texts);
 });

@@ -5,6 +5,10 @@ use crate::engine::{Args, Js, Value};
 use crate::guest::builtins::regexp;
 use crate::text::{Str, either_width};
 
+fn characters(units: &[impl Copy + Into<u16>]) -> impl Iterator<Item = Value> {
+    units.iter().map(|&unit| Value::character(unit.into()))
+}
+
 pub fn split(args: Args) -> Option<Js> {
     let input = args.this.as_string()?;
     let limit = if args[1].is_undefined() { u32::MAX } else { args[1].as_int()? as u32 } as usize;
@@ -15,7 +19,7 @@ pub fn split(args: Args) -> Option<Js> {
     let mut parts = Elements::new();
     if separator.is_empty() {
         let text = text.slice(0..text.len().min(limit));
-        either_width!(Str, text, units => parts.extend(units.iter().map(|&unit| Value::character(unit.into()))));
+        either_width!(Str, text, units => parts.extend(characters(units)));
     } else {
         let mut start = 0;
         while start <= text.len() && parts.len() < limit {
