@@ -31,7 +31,7 @@ test('a function whose exits would need huge tables is refused', async () => {
 
 test('one with many operands waiting at each of its exits is not', async () => {
   const f = `(a) => [${'a * a - a,'.repeat(32)}]`;
-  expect(await until('wasCompiled', f)).not.toHaveProperty('refused TooMuchWork');
+  expect(await until('compiled Call', f)).not.toHaveProperty('refused TooMuchWork');
 });
 
 test('nothing is compiled with `jit: false`', async () => {
