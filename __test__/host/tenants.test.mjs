@@ -28,6 +28,17 @@ describe.each(['thread', 'process'])('with %s isolation', (isolation) => {
     expect(await printedBy({ totalMemoryMb: 64 }, script)).toBe('ok overloaded');
   });
 
+  test.each([
+    ['loops', 1e6, 'for (;;);'],
+    ['sleepers', 1e6, 'await host.pause(6e4)'],
+    ['sleepers', 2e6, 'await host.pause(6e4)'],
+  ])('and one that %s with %d bytes of inputs have filled one by one', async (_, size, text) => {
+    const script = `const inputs = 'x'.repeat(${size});
+      while (!sandbox.stats().totals.overloaded) { kind('a', '${text}', { inputs }); await pause(20) }
+      console.log(await kind('b', '', { inputs, maxQueueMs: 10000 }))`;
+    expect(await printedBy({ totalMemoryMb: 64 }, script)).toBe('ok');
+  });
+
   test("a long step does not wait behind another tenant's loops", async () => {
     const script = `many(200, 'a', 'for (;;);'); await pause(500);
       const { ok, stats } = await start('b', 'for (;;);', { cpuLimitMs: 100 });

@@ -14,6 +14,8 @@ let defaultBudgetMb: number | undefined;
 const budgetMb = ({ totalMemoryMb }: Limits): number =>
   totalMemoryMb ?? (defaultBudgetMb ??= Math.floor(addon.defaultBudget(usableMemory()) / MIB));
 
+export const budgetBytes = (limits: Limits): number => budgetMb(limits) * MIB;
+
 export const overBudget = (limits: Limits): ReportedError => addon.refusal(Refusal.OverBudget, budgetMb(limits));
 
 /** A smaller change is not worth telling the addon of. */
@@ -32,7 +34,7 @@ export class Tally {
 
   /** Whether this kind of thing, with `bytes` more, would take at most this share of the budget. */
   staysWithin(share: number, bytes: number, limits: Limits): boolean {
-    return this.#bytes + bytes <= share * budgetMb(limits) * MIB;
+    return this.#bytes + bytes <= share * budgetBytes(limits);
   }
 
   /** `bytes` is negative for what is given back. */
@@ -45,7 +47,7 @@ export class Tally {
 
 /** Whether all that counts against the budget, with `bytes` more, would take at most this share of it. */
 export const allStaysWithin = (share: number, bytes: number, limits: Limits): boolean =>
-  addon.memoryInUse() + bytes <= share * budgetMb(limits) * MIB;
+  addon.memoryInUse() + bytes <= share * budgetBytes(limits);
 
 /** Outputs that are being read, or written to a parent. */
 export const outputsInTransit = new Tally({ isBrief: true });

@@ -86,7 +86,8 @@ impl Admission {
 
     fn admit(&mut self, task: &mut Task, now: Instant) {
         let heavy_bytes = weight(task);
-        self.shares.count(task, Share { runs: 1, heavy_bytes, ..Share::default() });
+        let request_bytes = task.ticket.request_bytes();
+        self.shares.count(task, Share { runs: 1, heavy_bytes, request_bytes, ..Share::default() });
         task.ticket.set_admitted(true);
         task.admitted_at = now;
     }

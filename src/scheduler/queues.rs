@@ -12,7 +12,7 @@ use super::admission::Admission;
 use super::clock::Phase;
 use super::fair_queue::{FairQueue, Line};
 use super::pool::{Pool, PooledSlot};
-use super::shortage::{Shortage, refuse_excess_requests};
+use super::shortage::{Shortage, missing_bytes, refuse_excess_requests};
 use super::task::{SHORT, SLICE, Task};
 use crate::run::Tenant;
 use crate::slot::peers::{self, Figure};
@@ -290,6 +290,9 @@ impl Queues {
                 }
             }
         }
+        if self.dirty.is_empty() && !was_memory_coming {
+            self.refuse_request_in_the_way(pool, now);
+        }
         let moving = self.admission.admitted().saturating_sub(self.shortage.tasks.len());
         peers::publish(Figure::RunsMoving, || moving);
         if let Some(task) = self.shortage.hopeless(moving, was_memory_coming, &self.admission.shares, now) {
@@ -302,6 +305,25 @@ impl Queues {
         }
         self.admission.is_memory_short = self.shortage.tasks.len() > 1;
         !self.shortage.tasks.is_empty()
+    }
+
+    /// Intake makes room for a request, but not for its run. So a larger tenant whose waiting requests take what a run lacks
+    /// loses its newest, or it could keep that run stuck for as long as its own runs last.
+    fn refuse_request_in_the_way(&mut self, pool: &Pool, now: Instant) {
+        let shares = &self.admission.shares;
+        let Some(stuck) = self.shortage.neediest(shares) else { return };
+        let missing_bytes = missing_bytes(stuck, pool);
+        let bytes = |line: &Line| line.request_bytes;
+        let total =
+            |tenant| shares.of(tenant).bytes + shares.of(tenant).request_bytes + self.unstarted_of(tenant, bytes);
+        if missing_bytes > 0
+            && let Some(other) = self.last_of_largest(bytes, missing_bytes)
+            && other.ticket.budget <= stuck.ticket.budget
+            && total(other.ticket.tenant) > total(stuck.ticket.tenant) + missing_bytes
+        {
+            other.ticket.doom(&other.ticket.over_budget());
+            self.expire_by(now);
+        }
     }
 
     /// See [`Admission::end_reservations`].

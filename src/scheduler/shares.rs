@@ -14,6 +14,8 @@ pub struct Share {
     pub bytes: usize,
     /// The part of `bytes` that leaders hold.
     pub leader_bytes: usize,
+    /// What their requests take besides. Intake cannot free that, as it can the requests of runs that wait to start.
+    pub request_bytes: usize,
 }
 
 impl Share {
@@ -22,6 +24,7 @@ impl Share {
         self.heavy_bytes = self.heavy_bytes + new.heavy_bytes - old.heavy_bytes;
         self.bytes = self.bytes + new.bytes - old.bytes;
         self.leader_bytes = self.leader_bytes + new.leader_bytes - old.leader_bytes;
+        self.request_bytes = self.request_bytes + new.request_bytes - old.request_bytes;
     }
 }
 
@@ -66,10 +69,11 @@ impl Shares {
         }
     }
 
-    /// Each run brings its image, so a tenant whose runs have stopped growing could still fill the budget with more runs.
+    /// Each run brings its image and its request, so a tenant whose runs do not grow could still fill the budget with more.
     pub fn may_add_run(&self, task: &Task) -> bool {
         let share = self.of(task.ticket.tenant);
-        !self.has_rivals(task) || share.bytes - share.leader_bytes <= task.ticket.budget / 8 * 5
+        let held_bytes = share.bytes - share.leader_bytes + share.request_bytes;
+        !self.has_rivals(task) || held_bytes <= task.ticket.budget / 8 * 5
     }
 
     /// A tenant that holds half of the budget has one leader at a time, so that some is left for others.

@@ -58,6 +58,16 @@ fn tenant_bytes_with(task: &Task, shares: &Shares) -> usize {
     shares.of(task.ticket.tenant).bytes + task.needed_bytes().saturating_sub(task.held_bytes())
 }
 
+/// How much others must give back before a leader can go on, or a task can have a slot.
+pub fn missing_bytes(task: &Task, pool: &Pool) -> usize {
+    if task.slot.is_none() {
+        return SMALL_RUN_BYTES;
+    }
+    let ceiling = slot::ceiling(task.needed_bytes(), task.ticket.budget);
+    let total = slot::memory_in_use() + task.needed_bytes();
+    total.saturating_sub(task.held_bytes() + pool.held_bytes() + ceiling)
+}
+
 #[derive(Default)]
 pub struct Shortage {
     /// By id, so the oldest is first.
@@ -137,9 +147,7 @@ impl Shortage {
     fn own_claim(&self, pool: &Pool, shares: &Shares) -> Option<Claim> {
         let leaders = self.tasks.values().filter(|task| task.is_leader);
         let leader = leaders.min_by_key(|task| shares.of(task.ticket.tenant).bytes)?;
-        let ceiling = slot::ceiling(leader.needed_bytes(), leader.ticket.budget);
-        let total = slot::memory_in_use() + leader.needed_bytes();
-        let missing_bytes = total.saturating_sub(leader.held_bytes() + pool.held_bytes() + ceiling);
+        let missing_bytes = missing_bytes(leader, pool);
         Some(Claim { run: Some(leader.ticket.id), missing_bytes, tenant_bytes: tenant_bytes_with(leader, shares) })
     }
 
@@ -195,6 +203,12 @@ impl Shortage {
             chosen.push(task.ticket.id);
         }
         (chosen, missing_bytes)
+    }
+
+    /// Of the runs that only a full budget holds back, that of the smallest tenant.
+    pub fn neediest(&self, shares: &Shares) -> Option<&Task> {
+        let stuck = self.tasks.values().filter(|task| task.is_leader || task.slot.is_none());
+        stuck.min_by_key(|task| tenant_bytes_with(task, shares)).map(Box::as_ref)
     }
 
     /// Whether a busy event loop has yet to collect or read results, and so to free their memory.

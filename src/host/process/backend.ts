@@ -2,7 +2,7 @@
 import { performance } from 'node:perf_hooks';
 import { type Census, Refusal, type ReportedError } from '../addon';
 import { type Backend, type Ending, endingWith, type Job, type Listener, messageOf, type Reply } from '../backend';
-import { overBudget, usableMemory } from '../held-bytes';
+import { allStaysWithin, overBudget, usableMemory } from '../held-bytes';
 import { addon } from '../native';
 import { clearInterval, KeepAlive, setInterval } from '../timers';
 import type { Limits } from '../types';
@@ -114,8 +114,13 @@ export class ProcessBackend implements Backend {
       return tooManyRuns(limits);
     // A request that is refused is never copied.
     const request = new Draft([ToChild.submit, run.id, ...jobFields(job)]);
+    const makeRoom = (): boolean => this.#refuseLargest(({ bytes }) => bytes, own.bytes + request.size, overBudget);
     while (!run.tryToKeep(request)) {
-      if (!this.#refuseLargest(({ bytes }) => bytes, own.bytes + request.size, overBudget)) return overBudget(limits);
+      if (!makeRoom()) return overBudget(limits);
+    }
+    // The child cannot refuse what waits here. It needs room to read the request, to copy it and to run it.
+    while (!allStaysWithin(1, 3 * request.size, limits)) {
+      if (!makeRoom()) break;
     }
     this.#queue.add(run);
     return undefined;

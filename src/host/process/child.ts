@@ -5,6 +5,7 @@ import { constants } from 'node:os';
 import { join, resolve as resolvePath } from 'node:path';
 import type { Census, Children, ReportedError } from '../addon';
 import { type Ending, messageOf } from '../backend';
+import { budgetBytes } from '../held-bytes';
 import { addon } from '../native';
 import { type Field, frameReader, send, TICK_MS, ToParent } from './frames';
 import { maxFrameBytes, readCall, type ReadEnding, readEnding, readHeartbeat, readLogs } from './messages';
@@ -19,6 +20,8 @@ const MAX_UNSENT_BYTES = 4 * 2 ** 20;
 
 /** A request is in both processes until its run has started. So a child gets only this much of a tenant's large ones ahead. */
 const MAX_UNSTARTED_BYTES = 8 * 2 ** 20;
+/** Less under a small budget, since the parent can make room for another tenant only by refusing runs that it still has. */
+const MAX_UNSTARTED_SHARE = 1 / 64;
 const LARGE_REQUEST_BYTES = 16 * 1024;
 
 const SCRIPT = join(__dirname, 'child.js');
@@ -143,7 +146,7 @@ export class Child {
     if (!this.isReading || frame.length < LARGE_REQUEST_BYTES) return this.isReading;
     let bytes = 0;
     for (const run of this.#largeUnstarted) if (run.listener.tenant === listener.tenant) bytes += run.frame.length;
-    return bytes < MAX_UNSTARTED_BYTES;
+    return bytes < Math.min(MAX_UNSTARTED_BYTES, MAX_UNSTARTED_SHARE * budgetBytes(listener.limits));
   }
 
   take(run: PendingRun): void {
